@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from termfold.render.report import gene_tree, report_policy
-from termfold.render.report.content import p_cell
+from termfold.render.report.elements import p_cell
 from termfold.render.report.methods import methods_of
 from tests.benchmarks.reports import terms_with_genes
 from tests.support import analyse

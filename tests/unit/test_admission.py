@@ -15,7 +15,7 @@ def play(scenario, workers):
     async def run():
         admission = Admission(Sizing(workers, threads=8, memory=1000, kept=0), Settings())
         for number in range(workers + 1):
-            admission.offer(SimpleNamespace(number=number, express=number == workers, fate=None))
+            admission.offer(SimpleNamespace(number=number, express=number == workers, end_reason=None))
 
         async def enter(memory, large=True, weight=0):
             ticket, seat = Ticket(memory, large, weight), AsyncExitStack()

@@ -49,7 +49,7 @@ def compare(request: CompareRequest, context: Context) -> Outcome[CompareResult]
         terms=[ids[row] for row in order],
         mapped=study.mapped,
         concordance=concordance_of(answered, table),
-        **study.ending(methods=names),
+        **study.result_fields(methods=names),
     )
     return Outcome(result, study.similarity, ids)
 

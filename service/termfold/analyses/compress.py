@@ -10,7 +10,7 @@ from termfold.analyses.genes.expression import Expression, check_shape, prepare_
 from termfold.analyses.genes.library import open_library
 from termfold.analyses.genes.own_tree import check_linkage, pruned
 from termfold.analyses.genes.strategies import STRATEGIES, Candidates, choose, significant_nodes
-from termfold.analyses.genes.testing import Tests, check_options
+from termfold.analyses.genes.testing import TermTester, check_options
 from termfold.analyses.genes.untested import check_some_count, untested_warnings
 from termfold.errors import Invalid, check_limit
 from termfold.kernels.average_linkage import average_linkage
@@ -29,8 +29,8 @@ def compress(request: CompressRequest, context: Context) -> Outcome[Compression]
     _check(request, context.limits)
     library = open_library(request, {"/genes": request.genes}, context)
     expression = prepare_expression(request)
-    tests = Tests(request, library, expression.genes)
-    genes, reasons = tests.place(expression.genes)
+    tester = TermTester(request, library, expression.genes)
+    genes, reasons = tester.place(expression.genes)
     check_some_count(set(expression.genes), reasons, library, "/genes")
 
     context.progress("Building the tree")
@@ -38,8 +38,8 @@ def compress(request: CompressRequest, context: Context) -> Outcome[Compression]
     tree = Dendrogram.of(correlation_tree(expression.values) if own is None else pruned(own, expression.rows))
     order, samples = tree.order, _samples(request, expression)
     names, imputed = [expression.genes[row] for row in order.tolist()], expression.imputed[order].tolist()
-    describer = Describer(tree, names, genes[order], expression.values[order], tests, context)
-    warnings = [*expression.warnings, *tests.warnings, *untested_warnings(reasons)]
+    describer = Describer(tree, names, genes[order], expression.values[order], tester, context)
+    warnings = [*expression.warnings, *tester.warnings, *untested_warnings(reasons)]
     unplaced = expression.unplaced
     resolved = {
         "normalize": expression.normalization,
@@ -50,7 +50,7 @@ def compress(request: CompressRequest, context: Context) -> Outcome[Compression]
     @cache
     def candidates(height: float | None) -> Candidates:
         context.progress("Testing the nodes")
-        return significant_nodes(tree, describer.genes, tests, request, height)
+        return significant_nodes(tree, describer.genes, tester, request, height)
 
     def under(name: StrategyName) -> Compression:
         strategy = STRATEGIES[name]
@@ -69,8 +69,8 @@ def compress(request: CompressRequest, context: Context) -> Outcome[Compression]
             ),
             samples=samples,
             tested_nodes=significant.tested,
-            tested_terms=tests.count,
-            background_size=tests.background_size,
+            tested_terms=tester.count,
+            background_size=tester.background_size,
             unplaced=list(unplaced),
             warnings=[*warnings, *_advice(request, tree, significant, chosen)],
             provenance=context.provenance(request, strategy=name, **resolved),

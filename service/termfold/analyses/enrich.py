@@ -6,7 +6,7 @@ import numpy as np
 
 from termfold.analyses.context import Context
 from termfold.analyses.genes.library import open_library
-from termfold.analyses.genes.testing import UNTESTED, Tests, check_options, check_result_size
+from termfold.analyses.genes.testing import UNTESTED, TermTester, check_options, check_result_size
 from termfold.analyses.genes.untested import check_some_count, untested_warnings
 from termfold.errors import Invalid, a_few, check_limit, pointer_to
 from termfold.model.common import Notice, Unplaced
@@ -21,9 +21,9 @@ def enrich(request: EnrichRequest, context: Context) -> Outcome[EnrichResult]:
     lists = _lists(request, context.limits)
     context.progress("Testing terms")
     library = open_library(request, {_pointer(name): names for name, names in lists.items()}, context)
-    tests = Tests(request, library)
+    tester = TermTester(request, library)
     sent = sorted(set().union(*lists.values()))
-    genes, reasons = tests.place(sent)
+    genes, reasons = tester.place(sent)
     check_some_count(set(sent), reasons, library, "/genes" if request.lists is None else "/lists")
     gene_of = dict(zip(sent, genes.tolist(), strict=True))
 
@@ -31,20 +31,20 @@ def enrich(request: EnrichRequest, context: Context) -> Outcome[EnrichResult]:
     summaries, findings = [], []
     for name, names in lists.items():
         genes = np.array([gene_of[each] for each in names], np.intp)
-        tally, before = tests.tally(genes), len(terms)
-        if found := tests.significant(tally):
+        tally, before = tester.tally(genes), len(terms)
+        if found := tester.significant(tally):
             findings.append(found)
             check_result_size(findings, context.limits)
-            terms += tests.terms(found, genes, names, name)
+            terms += tester.terms(found, genes, names, name)
         count = len(terms) - before
         summaries.append(ListSummary(name=name, genes=len(names), tested=tally.size, significant_terms=count))
     result = EnrichResult(
         terms=sorted(terms, key=lambda term: term.log10_p or 0.0),
         lists=summaries,
-        background_size=tests.background_size,
-        tested_terms=tests.count,
+        background_size=tester.background_size,
+        tested_terms=tester.count,
         unplaced=[Unplaced(name, reason) for name, reason in reasons.items()],
-        warnings=[*tests.warnings, *untested_warnings(reasons), *_synonyms(gene_of)],
+        warnings=[*tester.warnings, *untested_warnings(reasons), *_synonyms(gene_of)],
         provenance=context.provenance(request, sources=library.sources),
     )
     return Outcome(result)

@@ -16,6 +16,6 @@ def similarity(request: SimilarityRequest, context: Context) -> Outcome[Similari
         matrix=study.similarity,
         mapped=study.mapped,
         flags={entry.id: entry.flags for entry in entries if entry.flags},
-        **study.ending(),
+        **study.result_fields(),
     )
     return Outcome(result, study.similarity, result.terms)

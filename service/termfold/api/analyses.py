@@ -18,7 +18,7 @@ from termfold.formats.query import check_names, output_options
 from termfold.model.operations import Operation
 from termfold.render.output import negotiate
 from termfold.runtime import series
-from termfold.runtime.attempts import see_through
+from termfold.runtime.attempts import run_when_admitted
 from termfold.runtime.messages import Reply, Task
 from termfold.runtime.pool import Pool
 from termfold.runtime.spool import size_of
@@ -39,7 +39,7 @@ def analysis_route(operation: Operation, pool: Pool) -> HTTPRouteHandler:
                     request.state.log.update(format=format.name, bytes_in=size_of(body))
                     series.INPUT_BYTES.labels(operation.name).observe(size_of(body))
                     task = Task(operation.name, format, query, *described, body, folder)
-                    reply = await _unless_hung_up(see_through(task, pool), receive)
+                    reply = await _unless_hung_up(run_when_admitted(task, pool), receive)
                     hold(size_of(body) + size_of(reply.body))
                     request.state.log.update(items=reply.items, bytes_out=size_of(reply.body))
                     series.INPUT_ITEMS.labels(operation.name).observe(reply.items)

@@ -10,8 +10,8 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 from termfold.api.analyses import analysis_route
 from termfold.api.docs import docs_routes
-from termfold.api.front import front
 from termfold.api.keys import key_guards
+from termfold.api.middleware import around_every_request
 from termfold.api.page import page_routes
 from termfold.api.problems import problem_response
 from termfold.model.operations import OPERATIONS
@@ -51,7 +51,7 @@ def create_app(pool: Pool, is_stopping: Callable[[], bool], stop: Callable[[], N
         openapi_config=None,
         logging_config=None,
     )
-    return front(app, {each.path for each in app.routes}, prefix)
+    return around_every_request(app, {each.path for each in app.routes}, prefix)
 
 
 def _to_page(prefix: str) -> list[HTTPRouteHandler]:

@@ -10,7 +10,7 @@ from termfold.errors import Invalid
 from termfold.formats.envelope import Envelope
 from termfold.formats.json import read_json
 from termfold.formats.json_errors import explained
-from termfold.formats.tables.findings import Findings
+from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.gene_column import KnownShare
 from termfold.formats.tables.gene_lists import read_background, read_gene_lists
 from termfold.formats.tables.samples import read_samples
@@ -41,7 +41,7 @@ def read_request(
     """`known_share` says what share of some names are genes of the reference data."""
     extra = _json_fields(envelope.fields.data) if envelope.fields else {}
     if (body := _json_body(envelope)) is not None:
-        found = Findings()
+        found = Contents()
         body = msgspec.json.encode(_json_fields(body) | extra) if extra else body
     else:
         found = _read_tables(envelope, operation, limits, known_share)
@@ -81,7 +81,7 @@ def _json_fields(data: bytes) -> dict[str, msgspec.Raw]:
 
 def _read_tables(
     envelope: Envelope, operation: Operation, limits: Limits, known_share: KnownShare
-) -> Findings:
+) -> Contents:
     wanted = set(operation.request.__struct_fields__)
     if "terms" in wanted:
         return read_terms(envelope.data, envelope.table, wanted, limits)

@@ -69,7 +69,7 @@ class Admission:
         finally:
             worker, ticket.worker = ticket.worker, None
             (self.running if worker else self.waiting).remove(ticket)
-            if worker and not worker.fate:
+            if worker and not worker.end_reason:
                 self.idle.insert(0, worker)  # it has the warmest caches
             self._dispatch()
 

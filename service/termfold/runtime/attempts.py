@@ -20,7 +20,7 @@ _DYING_SECONDS = 0.2  # a worker that is gone this soon was dying before it got 
 _LEAST_MEMORY, _READING = 32 * MB, 4  # to read any body, and for each of its bytes
 
 
-async def see_through(task: Task, pool: Pool) -> Reply:
+async def run_when_admitted(task: Task, pool: Pool) -> Reply:
     await pool.wait_until_ready()
     size = size_of(task.body)
     most = pool.sizing.memory - size

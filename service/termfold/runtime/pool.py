@@ -80,9 +80,9 @@ class Pool:
             finally:
                 worker.end("died")
                 self.admission.withdraw(worker)
-            series.RESTARTS.labels(worker.fate).inc()
-            level = "warning" if worker.fate == "died" else "info"
-            log(level, "worker ended", pid=worker.pid, reason=worker.fate)
+            series.RESTARTS.labels(worker.end_reason).inc()
+            level = "warning" if worker.end_reason == "died" else "info"
+            log(level, "worker ended", pid=worker.pid, reason=worker.end_reason)
 
     async def _describe(self, worker: Worker) -> None:
         info = await worker.call("describe", self.settings, self.sizing.memory)

@@ -41,7 +41,7 @@ def stop_template() -> None:
 class Worker:
     def __init__(self, express: bool) -> None:
         self.express = express
-        self.fate: str | None = None  # why it was ended
+        self.end_reason: str | None = None  # why it was ended
         self._executor = ProcessPoolExecutor(
             1, multiprocessing.get_context("forkserver" if _FORKED else "spawn")
         )
@@ -64,7 +64,7 @@ class Worker:
         return asyncio.wrap_future(self._executor.submit(_call, function, *arguments))
 
     def check_alive(self) -> None:
-        if self.fate:
+        if self.end_reason:
             raise BrokenExecutor
 
     def growth(self) -> int:
@@ -74,8 +74,8 @@ class Worker:
                 return own_memory(self._process) - self._first_memory
         return 0
 
-    def end(self, fate: str) -> None:
-        self.fate = self.fate or fate
+    def end(self, end_reason: str) -> None:
+        self.end_reason = self.end_reason or end_reason
         with suppress(psutil.Error):
             if self._process:
                 self._process.kill()

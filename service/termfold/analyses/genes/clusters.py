@@ -10,7 +10,7 @@ import numpy as np
 
 from termfold.analyses.context import Context
 from termfold.analyses.genes.strategies import Strategy
-from termfold.analyses.genes.testing import Findings, Tests, check_result_size
+from termfold.analyses.genes.testing import SignificantTerms, TermTester, check_result_size
 from termfold.analyses.genes.themes import themes
 from termfold.analyses.terms.keywords import Corpus, ontology_corpus
 from termfold.kernels.compiled import Floats, Indices
@@ -29,7 +29,7 @@ class Describer:
     names: list[str]
     genes: Indices
     values: Floats
-    tests: Tests
+    tester: TermTester
     context: Context
     # Strategies often choose the same nodes.
     _described: dict[int, dict[str, Any]] = field(default_factory=dict)
@@ -57,16 +57,16 @@ class Describer:
             clusters.append(cluster)
         return clusters
 
-    def _findings(self, node: int) -> Findings:
-        found = self.tests.significant(self.tests.tally(self.genes[self.tree.run(node)]))
+    def _findings(self, node: int) -> SignificantTerms:
+        found = self.tester.significant(self.tester.tally(self.genes[self.tree.run(node)]))
         assert found, "only significant nodes are chosen"
         return found
 
-    def _describe(self, run: slice, found: Findings) -> dict[str, Any]:
+    def _describe(self, run: slice, found: SignificantTerms) -> dict[str, Any]:
         """The fields that do not depend on the strategy or the other clusters."""
         names, genes = self.names[run], self.genes[run]
-        terms = self.tests.terms(found, genes, names)
-        in_terms = self.tests.library.gene_terms[genes[genes >= 0]][:, found.terms]
+        terms = self.tester.terms(found, genes, names)
+        in_terms = self.tester.library.gene_terms[genes[genes >= 0]][:, found.terms]
         best_by_source: dict[str, str] = {}
         for term in terms:
             best_by_source.setdefault(term.source or "", term.id)
@@ -87,10 +87,10 @@ class Describer:
 
     @cached_property
     def _corpus(self) -> Corpus:
-        library = self.tests.library
+        library = self.tester.library
         if not library.sets:
             return ontology_corpus(library.ontology)
-        return Corpus([library.label(term).name for term in np.flatnonzero(self.tests.term_sizes).tolist()])
+        return Corpus([library.label(term).name for term in np.flatnonzero(self.tester.term_sizes).tolist()])
 
 
 def compressed_tree(

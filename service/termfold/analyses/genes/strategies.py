@@ -8,7 +8,7 @@ from operator import itemgetter
 import numpy as np
 
 from termfold.analyses.genes.corrections import benjamini_hochberg
-from termfold.analyses.genes.testing import Tests
+from termfold.analyses.genes.testing import TermTester
 from termfold.kernels.compiled import Floats, Indices, in_parallel
 from termfold.kernels.dendrogram import Dendrogram
 from termfold.model.compression import CompressRequest, StrategyName
@@ -44,19 +44,19 @@ STRATEGIES: dict[StrategyName, Strategy] = {
 
 
 def significant_nodes(
-    tree: Dendrogram, genes: Indices, tests: Tests, request: CompressRequest, height: float | None
+    tree: Dendrogram, genes: Indices, tester: TermTester, request: CompressRequest, height: float | None
 ) -> Candidates:
     """`genes` are in dendrogram order. With a `height`, only the subtrees at it are tested."""
     nodes = np.arange(len(tree.sizes)) if height is None else tree.cut(height)
     nodes = nodes[(tree.sizes[nodes] >= request.min_size) & (tree.sizes[nodes] <= request.max_size)]
-    log_p, f1 = _scores(tree.starts[nodes], tree.sizes[nodes], genes, tests)
+    log_p, f1 = _scores(tree.starts[nodes], tree.sizes[nodes], genes, tester)
     kept = np.argsort(log_p)[: np.count_nonzero(np.isfinite(log_p))]
     if request.tree_fdr:
-        kept = kept[np.minimum(benjamini_hochberg(log_p[kept], len(nodes)), 0) <= tests.log_alpha]
+        kept = kept[np.minimum(benjamini_hochberg(log_p[kept], len(nodes)), 0) <= tester.log_alpha]
     return Candidates(nodes[kept], tree.sizes[nodes[kept]], log_p[kept], f1[kept], len(nodes))
 
 
-def _scores(starts: Indices, sizes: Indices, genes: Indices, tests: Tests) -> tuple[Floats, Floats]:
+def _scores(starts: Indices, sizes: Indices, genes: Indices, tester: TermTester) -> tuple[Floats, Floats]:
     """The best adjusted ln p and F1 of each run of genes; ∞ and 0 where no term is significant."""
     log_p, f1 = np.full(len(starts), np.inf), np.zeros(len(starts))
     # A node starts where its larger child does, so in this order only the smaller child's genes are added.
@@ -65,10 +65,10 @@ def _scores(starts: Indices, sizes: Indices, genes: Indices, tests: Tests) -> tu
 
     def work(part: int, parts: int) -> None:
         for nested in nests[part::parts]:
-            tally, reached, found = tests.tally(genes[:0]), nested[0][1], None
+            tally, reached, found = tester.tally(genes[:0]), nested[0][1], None
             for at, _, end in nested:
                 if tally.add(genes[reached:end]):
-                    found = tests.significant(tally, leaders=True)
+                    found = tester.significant(tally, leaders=True)
                 if found:
                     log_p[at], f1[at] = found.log_adjusted[0], found.f1.max()
                 reached = end

@@ -26,7 +26,7 @@ _ROUNDING = 1e-10
 
 
 @dataclass(slots=True)
-class Findings:
+class SignificantTerms:
     """The significant terms of one list, by rising p. P-values are natural logarithms."""
 
     terms: Indices
@@ -37,7 +37,7 @@ class Findings:
     list_size: int
 
 
-class Tests:
+class TermTester:
     """Every term that has a gene of the background and fits the size limits."""
 
     def __init__(
@@ -101,7 +101,7 @@ class Tests:
         tally.add(genes)
         return tally
 
-    def significant(self, tally: Tally, leaders: bool = False) -> Findings | None:
+    def significant(self, tally: Tally, leaders: bool = False) -> SignificantTerms | None:
         """With `leaders`, terms may be left out that another beats in both p and F1, which is quicker."""
         n = tally.size
         if n < 2 or not self.count:
@@ -116,7 +116,9 @@ class Tests:
         if not (count := np.count_nonzero(np.minimum(adjusted, 0) <= self.log_alpha)):
             return None
         kept = order[:count]
-        return Findings(terms[kept], tally.hits[terms[kept]], log_p[kept], adjusted[:count], f1[kept], n)
+        return SignificantTerms(
+            terms[kept], tally.hits[terms[kept]], log_p[kept], adjusted[:count], f1[kept], n
+        )
 
     def _cutoff(self, n: int) -> float:
         if n not in self._cutoffs:
@@ -125,7 +127,7 @@ class Tests:
         return self._cutoffs[n]
 
     def terms(
-        self, found: Findings, genes: Indices, names: Sequence[str], list_name: str | None = None
+        self, found: SignificantTerms, genes: Indices, names: Sequence[str], list_name: str | None = None
     ) -> list[Term]:
         """The findings of these genes, by p-value. A gene that came under several names takes the first."""
         name_of = {gene: name for name, gene in sorted(zip(names, genes.tolist(), strict=True), reverse=True)}
@@ -177,7 +179,7 @@ def check_options(request: EnrichmentOptions, limits: Limits) -> None:
         raise Invalid("invalid_value", detail, "/min_term_size")
 
 
-def check_result_size(findings: Sequence[Findings], limits: Limits) -> None:
+def check_result_size(findings: Sequence[SignificantTerms], limits: Limits) -> None:
     advice = "Lower `alpha`, or limit the terms' sizes."
     check_limit(sum(len(each.terms) for each in findings), limits.term_rows, "terms found", advice, "/alpha")
     hits = sum(int(each.hits.sum()) for each in findings)

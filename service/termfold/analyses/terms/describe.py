@@ -62,7 +62,7 @@ def describe(
         clusters=[clusters[label] for label in order],
         scores=scores_of([len(group) for group in groups], pooled(within), everything),
         lists=study.placement.lists,
-        **study.ending(),
+        **study.result_fields(),
     )
     return Outcome(result, study.similarity, study.ids), ids
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from termfold.analyses.cached import while_loaded
-from termfold.analyses.terms.content import Content
+from termfold.analyses.terms.information_content import Content
 from termfold.kernels import overlap, semantic
 from termfold.kernels.compiled import Floats, Indices
 from termfold.reference.ontology import RELATIONS, Ontology, offsets_and_values

@@ -9,9 +9,14 @@ from typing import Any
 import numpy as np
 
 from termfold.analyses.context import Context
-from termfold.analyses.terms.content import Content, default_kind, information_content, unannotated
 from termfold.analyses.terms.entries import Entry, as_rows
 from termfold.analyses.terms.gene_table import GeneTable, annotated_genes, gene_table, universe_of
+from termfold.analyses.terms.information_content import (
+    Content,
+    default_kind,
+    information_content,
+    unannotated,
+)
 from termfold.analyses.terms.measures import OVERLAP, SEMANTIC
 from termfold.analyses.terms.own_matrix import distance_warnings, own_matrix
 from termfold.analyses.terms.placement import BY_GENES, OWN_MATRIX, Placement, place
@@ -73,7 +78,7 @@ class Study:
     def warn(self, code: str, detail: str) -> None:
         self.placement.warnings.append(Notice(code, detail))
 
-    def ending(self, **resolved: object) -> dict[str, Any]:
+    def result_fields(self, **resolved: object) -> dict[str, Any]:
         """The fields that every result ends with."""
         return {
             "unplaced": self.placement.unplaced,

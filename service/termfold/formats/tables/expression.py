@@ -9,7 +9,7 @@ import numpy as np
 
 from termfold.errors import Invalid, a_few, check_limit
 from termfold.formats.tables.cells import is_number
-from termfold.formats.tables.findings import Findings
+from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.gene_column import KnownShare, best_gene_column, gene_candidates
 from termfold.formats.tables.geo import Tracks, geo_table, is_geo
 from termfold.formats.tables.grid import Grid, Table
@@ -37,8 +37,8 @@ class _Expression:
 
 def read_expression(
     files: Sequence[File], options: TableOptions, limits: Limits, known_share: KnownShare
-) -> Findings:
-    found, parts = Findings(), list[_Expression]()
+) -> Contents:
+    found, parts = Contents(), list[_Expression]()
     for file in files:
         grids = grids_of(file, "/data", options.sheet, limits)
         if len(grids) > 1:
@@ -64,7 +64,7 @@ def _numbers_in(grid: Grid) -> int:
 
 
 def _read(
-    grid: Grid, options: TableOptions, limits: Limits, known_share: KnownShare, found: Findings, alone: bool
+    grid: Grid, options: TableOptions, limits: Limits, known_share: KnownShare, found: Contents, alone: bool
 ) -> _Expression:
     grid, tracks = geo_table(grid) if (from_geo := is_geo(grid)) else (grid, {})
     refuse_other_kinds(grid, "an expression matrix")
@@ -89,7 +89,7 @@ def _read(
     return _Expression(genes, [grid.file] if len(names) == 1 else names, values, tracks)
 
 
-def _report_columns(head: Table, genes: int, samples: Sequence[int], found: Findings) -> None:
+def _report_columns(head: Table, genes: int, samples: Sequence[int], found: Contents) -> None:
     used = {genes, *samples}
     if others := [name for at, name in enumerate(head.header) if name and at not in used]:
         detail = f"Genes are read from '{head.names[genes]}'. Not read as samples: {a_few(others, 20)}."

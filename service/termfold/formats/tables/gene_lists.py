@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from termfold.errors import Invalid, a_few, check_limit
 from termfold.formats.tables.cells import MISSING, is_number, present
 from termfold.formats.tables.column_names import has_role
-from termfold.formats.tables.findings import Findings
+from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.gene_column import KnownShare
 from termfold.formats.tables.gene_results import Lists, gene_list_columns, lists_of_results
 from termfold.formats.tables.grid import HEAD_ROWS, Grid, Row, Table, aligned
@@ -22,8 +22,8 @@ _MOST_TITLE_ROWS, _MOST_PROBED = 20, 12
 
 def read_gene_lists(
     files: Sequence[File], options: TableOptions, limits: Limits, known_share: KnownShare
-) -> Findings:
-    found, lists = Findings(), Lists()
+) -> Contents:
+    found, lists = Contents(), Lists()
     for file in files:
         grids = _gene_grids(grids_of(file, "/data", options.sheet, limits), known_share, found)
         for grid in grids:
@@ -37,14 +37,14 @@ def read_gene_lists(
     return found
 
 
-def read_background(file: File, limits: Limits, known_share: KnownShare, found: Findings) -> list[str]:
+def read_background(file: File, limits: Limits, known_share: KnownShare, found: Contents) -> list[str]:
     """Every gene of the file, whatever its p-value."""
     grids = _gene_grids(grids_of(file, "/background", None, limits), known_share, found)
     lists = (_lists_in(grid, None, limits, known_share, found) for grid in grids)
     return [gene for each in lists for genes in each.values() for gene in genes]
 
 
-def _gene_grids(grids: list[Grid], known_share: KnownShare, found: Findings) -> list[Grid]:
+def _gene_grids(grids: list[Grid], known_share: KnownShare, found: Contents) -> list[Grid]:
     """The sheets that hold genes."""
 
     def holds_genes(grid: Grid) -> bool:
@@ -59,7 +59,7 @@ def _gene_grids(grids: list[Grid], known_share: KnownShare, found: Findings) -> 
 
 
 def _lists_in(
-    grid: Grid, options: TableOptions | None, limits: Limits, known_share: KnownShare, found: Findings
+    grid: Grid, options: TableOptions | None, limits: Limits, known_share: KnownShare, found: Contents
 ) -> Lists:
     """Without `options`, the file is a background."""
     refuse_other_kinds(grid, "genes")
@@ -129,7 +129,7 @@ def _list_names(rows: Sequence[Row], known_share: KnownShare) -> Row | None:
     return top if not is_text_only or len(rows) > width else None
 
 
-def _list_per_column(table: Table, columns: list[int], known_share: KnownShare, found: Findings) -> Lists:
+def _list_per_column(table: Table, columns: list[int], known_share: KnownShare, found: Contents) -> Lists:
     table.check_widths()
     lists = {at: _without_padding(table.columns[at]) for at in columns}
     lists = {at: genes for at, genes in lists.items() if known_share(genes[:HEAD_ROWS])} or lists

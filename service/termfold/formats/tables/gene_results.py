@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from termfold.formats.tables.cells import number
 from termfold.formats.tables.column_names import columns_for, has_role, is_logarithm, to_log10
-from termfold.formats.tables.findings import Findings
+from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.gene_column import KnownShare, best_gene_column, gene_candidates
 from termfold.formats.tables.grid import Table
 from termfold.model.common import SIGNIFICANT_P, UNFILTERED_P, Unplaced
@@ -33,7 +33,7 @@ def gene_list_columns(table: Table, used: Sequence[int]) -> list[int]:
 
 
 def lists_of_results(
-    table: Table, options: TableOptions | None, known_share: KnownShare, found: Findings
+    table: Table, options: TableOptions | None, known_share: KnownShare, found: Contents
 ) -> Lists:
     """Without `options`, the table is a background, of which every gene counts."""
     table.check_widths()
@@ -61,7 +61,7 @@ def lists_of_results(
     return result
 
 
-def _significant(table: Table, column: int, genes: Sequence[str], found: Findings) -> list[bool]:
+def _significant(table: Table, column: int, genes: Sequence[str], found: Contents) -> list[bool]:
     """Testing every gene of an unfiltered table would test the background against itself."""
     values = [number(cell) for cell in table.columns[column]]
     if is_logarithm(name := table.header[column]):  # with or without its minus

@@ -6,7 +6,7 @@ from math import isfinite
 
 from termfold.errors import a_few
 from termfold.formats.tables.cells import MISSING, number
-from termfold.formats.tables.findings import Findings
+from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.grid import Table, aligned
 from termfold.formats.tables.sources import grids_of
 from termfold.formats.upload import File
@@ -15,7 +15,7 @@ from termfold.model.limits import Limits
 Annotations = dict[str, list[str | float | None]]
 
 
-def read_samples(file: File, samples: Sequence[str], limits: Limits, found: Findings) -> Annotations:
+def read_samples(file: File, samples: Sequence[str], limits: Limits, found: Contents) -> Annotations:
     """Rows find their sample by name, in any order. Each other column is a track."""
     # R turns `WT-1` into `WT.1`, and featureCounts names a sample after its BAM file.
     loose = {_loose(name): name for name in samples}

@@ -7,7 +7,7 @@ from itertools import chain
 from termfold.errors import Invalid, a_few, check_limit
 from termfold.formats.tables.cells import is_probability, number
 from termfold.formats.tables.column_names import columns_for, has_role
-from termfold.formats.tables.findings import Findings
+from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.grid import Grid, Row, Table, aligned
 from termfold.formats.tables.sent import sent_rows
 from termfold.formats.tables.similarity import similarity_in
@@ -29,9 +29,9 @@ class _Source:
     table: Table | None = None  # None when it is only a list of ids or sets
 
 
-def read_terms(files: Sequence[File], options: TableOptions, wanted: set[str], limits: Limits) -> Findings:
+def read_terms(files: Sequence[File], options: TableOptions, wanted: set[str], limits: Limits) -> Contents:
     """`wanted` has the fields of the operation's request."""
-    found, sources = Findings(), list[_Source]()
+    found, sources = Contents(), list[_Source]()
     for file in files:
         grids = _term_grids(grids_of(file, "/data", options.sheet, limits), options, found)
         for grid in grids:
@@ -57,7 +57,7 @@ def read_terms(files: Sequence[File], options: TableOptions, wanted: set[str], l
     return found
 
 
-def _term_grids(grids: list[Grid], options: TableOptions, found: Findings) -> list[Grid]:
+def _term_grids(grids: list[Grid], options: TableOptions, found: Contents) -> list[Grid]:
     """Of a workbook, the sheet that looks most like a term table, and all others with the same columns."""
     if len(grids) == 1:
         return grids
@@ -82,7 +82,7 @@ def _look(grid: Grid, options: TableOptions) -> tuple[tuple[bool, bool, int], li
 
 
 def _read_grid(
-    grid: Grid, name: str, options: TableOptions, wanted: set[str], limits: Limits, found: Findings
+    grid: Grid, name: str, options: TableOptions, wanted: set[str], limits: Limits, found: Contents
 ) -> _Source:
     refuse_other_kinds(grid, "terms")
     if square := similarity_in(grid, limits):
@@ -133,7 +133,7 @@ def _true_names(table: Table, options: TableOptions) -> int:
     )
 
 
-def _suggest_p_column(table: Table, layout: Layout, found: Findings) -> None:
+def _suggest_p_column(table: Table, layout: Layout, found: Contents) -> None:
     def has_fractions(at: int) -> bool:
         return table.is_numeric(at) and table.share(at, lambda cell: (number(cell) or 0) % 1) > 0
 

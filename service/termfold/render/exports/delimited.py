@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from termfold.model.common import Result
 from termfold.model.outcome import Outcome
-from termfold.render.exports.flat import Grid, flatten
+from termfold.render.exports.flat import FlatTable, flatten
 from termfold.render.exports.records import texts
 
 _FORMULA = r"^\s*[=+\-@]"
@@ -24,7 +24,7 @@ def write_tsv(outcome: Outcome[Result], sink: BinaryIO) -> None:
     _write(flatten(outcome), "\t", sink)
 
 
-def _write(grid: Grid, separator: str, sink: BinaryIO) -> None:
+def _write(grid: FlatTable, separator: str, sink: BinaryIO) -> None:
     writer = csv.writer(codecs.getwriter("utf-8")(sink), delimiter=separator, lineterminator="\n")
     writer.writerow(_inert(texts(grid.names)).to_pylist())
     writer.writerows(grid.rows(_inert))

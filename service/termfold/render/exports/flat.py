@@ -17,7 +17,7 @@ _CELLS_AT_ONCE = 500_000
 
 
 @dataclass(frozen=True)
-class Grid:
+class FlatTable:
     """Columns of scalars. Their names may repeat, since a matrix's come from the caller."""
 
     names: list[str]
@@ -36,18 +36,18 @@ class Grid:
             yield from zip(*pieces, strict=True)
 
 
-def grid_of(columns: Columns) -> Grid:
-    return Grid(list(columns), [_scalars(column) for column in columns.values()])
+def flat_table(columns: Columns) -> FlatTable:
+    return FlatTable(list(columns), [_scalars(column) for column in columns.values()])
 
 
-def stacked(*parts: Columns) -> Grid:
+def stacked(*parts: Columns) -> FlatTable:
     """The rows of each part in turn. A part may lack some columns."""
-    tables = [pa.table(grid.columns, grid.names) for grid in map(grid_of, parts)]
+    tables = [pa.table(grid.columns, grid.names) for grid in map(flat_table, parts)]
     table = pa.concat_tables(tables, promote_options="default")
-    return Grid(table.column_names, [column.combine_chunks() for column in table.columns])
+    return FlatTable(table.column_names, [column.combine_chunks() for column in table.columns])
 
 
-def flatten(outcome: Outcome[Result]) -> Grid:
+def flatten(outcome: Outcome[Result]) -> FlatTable:
     """The result's table with the caller's own columns, and each unplaced input with its reason."""
     result = outcome.result
     if isinstance(result, SimilarityResult):
@@ -65,7 +65,7 @@ def flatten(outcome: Outcome[Result]) -> Grid:
     return _with_unplaced(columns, missing, view.input_column)
 
 
-def _with_unplaced(columns: Columns, unplaced: Sequence[Unplaced], input_column: str) -> Grid:
+def _with_unplaced(columns: Columns, unplaced: Sequence[Unplaced], input_column: str) -> FlatTable:
     known = columns_of(unplaced, Unplaced)
     below = {input_column: known["input"], "unplaced": known["reason"]}
     for name in {"name", "p_value"} & set(columns):
@@ -74,7 +74,7 @@ def _with_unplaced(columns: Columns, unplaced: Sequence[Unplaced], input_column:
     return stacked(columns, below)
 
 
-def _square(result: SimilarityResult) -> Grid:
+def _square(result: SimilarityResult) -> FlatTable:
     """A column per term. It has `unplaced` only if it must, so that it reads back as a plain matrix."""
     blanks = pa.nulls(len(result.unplaced), pa.float64())
     names = ["id", *result.terms]
@@ -83,7 +83,7 @@ def _square(result: SimilarityResult) -> Grid:
     if result.unplaced:
         names.append("unplaced")
         columns.append(texts([None] * len(result.terms) + [entry.reason for entry in result.unplaced]))
-    return Grid(names, columns)
+    return FlatTable(names, columns)
 
 
 def _scalars(column: pa.Array) -> pa.Array:

@@ -15,7 +15,7 @@ from termfold.model.compression import Compression, GeneCluster
 from termfold.model.enrichment import EnrichResult, ListSummary
 from termfold.model.outcome import Outcome
 from termfold.model.terms import SimilarityResult, Term
-from termfold.render.exports.flat import Grid, flatten, grid_of, stacked
+from termfold.render.exports.flat import FlatTable, flat_table, flatten, stacked
 from termfold.render.exports.records import Columns, columns_of, integers, numbers, text_lists, texts
 from termfold.render.exports.sent import join_by_term
 from termfold.render.exports.views import VIEWS, list_columns
@@ -24,15 +24,15 @@ _PROFILES = {"eigengene": "Eigengenes", "mean_profile": "Mean profiles"}
 
 
 @dataclass(frozen=True)
-class Sheet:
+class WorkbookSheet:
     title: str
-    grid: Grid
+    grid: FlatTable
     summaries: frozenset[int] = frozenset()  # rows that head a group of the rows below
 
 
-def sheets_of(outcome: Outcome[Result]) -> Iterator[Sheet]:
+def sheets_of(outcome: Outcome[Result]) -> Iterator[WorkbookSheet]:
     result = outcome.result
-    table = Sheet(VIEWS[type(result)].title, flatten(outcome))
+    table = WorkbookSheet(VIEWS[type(result)].title, flatten(outcome))
     yield from _SHEETS[type(result)](outcome, table) if type(result) in _SHEETS else [table]
     yield _sheet("Unplaced", columns_of(result.unplaced, Unplaced))
     yield _sheet("Warnings", columns_of(result.warnings, Notice))
@@ -40,11 +40,11 @@ def sheets_of(outcome: Outcome[Result]) -> Iterator[Sheet]:
     yield _sheet("Provenance", {"setting": texts(list(settings)), "value": texts(list(settings.values()))})
 
 
-def _sheet(title: str, columns: Columns) -> Sheet:
-    return Sheet(title, grid_of(columns))
+def _sheet(title: str, columns: Columns) -> WorkbookSheet:
+    return WorkbookSheet(title, flat_table(columns))
 
 
-def _clustering(outcome: Outcome[Clustering], table: Sheet) -> Iterator[Sheet]:
+def _clustering(outcome: Outcome[Clustering], table: WorkbookSheet) -> Iterator[WorkbookSheet]:
     result = outcome.result
     yield _summary(outcome)
     yield table
@@ -53,7 +53,7 @@ def _clustering(outcome: Outcome[Clustering], table: Sheet) -> Iterator[Sheet]:
     yield _sheet("Scores", columns_of([result.scores], Scores))
 
 
-def _summary(outcome: Outcome[Clustering]) -> Sheet:
+def _summary(outcome: Outcome[Clustering]) -> WorkbookSheet:
     """As Metascape's: over each group's members, its representative with the group's best p and all genes."""
     result, clusters = outcome.result, outcome.result.clusters
     members = {"GroupID": texts([f"{member.cluster}_Member" for member in result.terms])}
@@ -75,8 +75,8 @@ def _summary(outcome: Outcome[Clustering]) -> Sheet:
         summaries.add(len(order))
         order += [head, *(row_of[id_] for id_ in cluster.terms)]
     both = stacked(members, heads)
-    grid = Grid(both.names, [column.take(integers(order)) for column in both.columns])
-    return Sheet("Summary", grid, frozenset(summaries))
+    grid = FlatTable(both.names, [column.take(integers(order)) for column in both.columns])
+    return WorkbookSheet("Summary", grid, frozenset(summaries))
 
 
 def _cluster_columns(clusters: list[Cluster] | list[GeneCluster], kind: type[msgspec.Struct]) -> Columns:
@@ -86,7 +86,7 @@ def _cluster_columns(clusters: list[Cluster] | list[GeneCluster], kind: type[msg
     return first | {name: column for name, column in columns.items() if name not in _PROFILES}
 
 
-def _compression(outcome: Outcome[Compression], table: Sheet) -> Iterator[Sheet]:
+def _compression(outcome: Outcome[Compression], table: WorkbookSheet) -> Iterator[WorkbookSheet]:
     clusters = outcome.result.clusters
     yield _sheet("Clusters", _cluster_columns(clusters, GeneCluster))
     yield table
@@ -103,19 +103,19 @@ def _compression(outcome: Outcome[Compression], table: Sheet) -> Iterator[Sheet]
         yield _sheet(title, {"sample": texts(outcome.result.samples.names)} | profiles)
 
 
-def _enrichment(outcome: Outcome[EnrichResult], table: Sheet) -> Iterator[Sheet]:
+def _enrichment(outcome: Outcome[EnrichResult], table: WorkbookSheet) -> Iterator[WorkbookSheet]:
     yield table
     yield _sheet("Lists", columns_of(outcome.result.lists, ListSummary))
 
 
-def _similarity(outcome: Outcome[SimilarityResult], table: Sheet) -> Iterator[Sheet]:
+def _similarity(outcome: Outcome[SimilarityResult], table: WorkbookSheet) -> Iterator[WorkbookSheet]:
     result = outcome.result
     yield table
     yield _sheet("Mapped", {"input": texts(list(result.mapped)), "id": texts(list(result.mapped.values()))})
     yield _sheet("Flags", {"id": texts(list(result.flags)), "flags": text_lists(list(result.flags.values()))})
 
 
-def _comparison(outcome: Outcome[CompareResult], table: Sheet) -> Iterator[Sheet]:
+def _comparison(outcome: Outcome[CompareResult], table: WorkbookSheet) -> Iterator[WorkbookSheet]:
     methods = outcome.result.methods
     about = columns_of(methods, MethodResult, "name", "error")
     scores = columns_of([method.scores for method in methods], Scores)
@@ -124,12 +124,12 @@ def _comparison(outcome: Outcome[CompareResult], table: Sheet) -> Iterator[Sheet
     yield _concordance(outcome.result.concordance)
 
 
-def _metrics(outcome: Outcome[MetricsResult], table: Sheet) -> Iterator[Sheet]:
+def _metrics(outcome: Outcome[MetricsResult], table: WorkbookSheet) -> Iterator[WorkbookSheet]:
     yield table
     yield _concordance(outcome.result.concordance)
 
 
-def _concordance(concordance: Concordance) -> Sheet:
+def _concordance(concordance: Concordance) -> WorkbookSheet:
     names = concordance.names
     pairs = list(combinations(range(len(names)), 2))
     columns = {"first": texts([names[a] for a, _ in pairs]), "second": texts([names[b] for _, b in pairs])}
@@ -147,7 +147,7 @@ def _settings(result: Result) -> Iterator[tuple[str, str | None]]:
         yield name, value if isinstance(value, str | None) else encode_json(value).decode()
 
 
-_SHEETS: dict[type[Result], Callable[[Outcome[Any], Sheet], Iterator[Sheet]]] = {
+_SHEETS: dict[type[Result], Callable[[Outcome[Any], WorkbookSheet], Iterator[WorkbookSheet]]] = {
     Clustering: _clustering,
     KappaClustering: _clustering,
     Compression: _compression,

@@ -16,7 +16,7 @@ from termfold.render.exports.records import Columns, columns_of, integers, numbe
 
 
 @dataclass(frozen=True)
-class View:
+class MainTable:
     title: str
     columns: Callable[[Any], Columns]
     holds: tuple[str, ...]  # the fields of the result that the table holds in full
@@ -90,15 +90,15 @@ def _metrics(result: MetricsResult) -> Columns:
     return {"clustering": texts(list(result.scores))} | columns_of(list(result.scores.values()), Scores)
 
 
-_CLUSTERING = View("Terms", _clustering, ("terms",), row_per_term=True)
+_CLUSTERING = MainTable("Terms", _clustering, ("terms",), row_per_term=True)
 
-VIEWS: dict[type[Result], View] = {
-    SimilarityResult: View("Similarity", _similarity, ("terms", "matrix")),
+VIEWS: dict[type[Result], MainTable] = {
+    SimilarityResult: MainTable("Similarity", _similarity, ("terms", "matrix")),
     Clustering: _CLUSTERING,
     KappaClustering: _CLUSTERING,
-    EnrichResult: View("Terms", _enrichment, ("terms",), input_column="genes"),
-    Compression: View("Genes", _compression, ("genes",), input_column="gene"),
-    CutoffsResult: View("Cutoffs", _cutoffs, ("cutoffs",)),
-    CompareResult: View("Terms", _comparison, ("terms",), row_per_term=True),
-    MetricsResult: View("Scores", _metrics, ("scores",)),
+    EnrichResult: MainTable("Terms", _enrichment, ("terms",), input_column="genes"),
+    Compression: MainTable("Genes", _compression, ("genes",), input_column="gene"),
+    CutoffsResult: MainTable("Cutoffs", _cutoffs, ("cutoffs",)),
+    CompareResult: MainTable("Terms", _comparison, ("terms",), row_per_term=True),
+    MetricsResult: MainTable("Scores", _metrics, ("scores",)),
 }

@@ -17,9 +17,9 @@ from xlsxwriter.worksheet import Worksheet
 from termfold.errors import check_limit
 from termfold.model.common import Result
 from termfold.model.outcome import Outcome
-from termfold.render.exports.flat import grid_of
+from termfold.render.exports.flat import flat_table
 from termfold.render.exports.records import texts
-from termfold.render.exports.sheets import Sheet, sheets_of
+from termfold.render.exports.sheets import WorkbookSheet, sheets_of
 
 _MOST_ROWS, _MOST_COLUMNS = 1_048_575, 16_384
 _CELL_UNITS = 32_000  # of UTF-16. A cell holds 32,767, and a cut one needs room for the note.
@@ -83,14 +83,16 @@ class _Book:
         }
         self._overflow: list[tuple[str, str]] = []
 
-    def fill(self, sheets: list[Sheet]) -> None:
+    def fill(self, sheets: list[WorkbookSheet]) -> None:
         for sheet in sheets:
             self._add(sheet)
         if self._overflow:
             cells, pieces = zip(*self._overflow, strict=True)
-            self._add(Sheet(_OVERFLOW, grid_of({"cell": texts(cells), "continues": texts(pieces)})))
+            self._add(
+                WorkbookSheet(_OVERFLOW, flat_table({"cell": texts(cells), "continues": texts(pieces)}))
+            )
 
-    def _add(self, sheet: Sheet) -> None:
+    def _add(self, sheet: WorkbookSheet) -> None:
         page, grid = self._workbook.add_worksheet(sheet.title), sheet.grid
         page.freeze_panes(1, 0)
         page.autofilter(0, 0, grid.height, len(grid.names) - 1)

@@ -19,7 +19,7 @@ FileKind = Literal["svg", "png", "pdf"]
 
 
 @dataclass(frozen=True)
-class Need:
+class Requirement:
     """What a result must have for a figure to show anything."""
 
     what: str
@@ -31,19 +31,21 @@ class FigureKind:
     name: str
     title: str
     drawer: str  # `module:function` in this package, called with a sheet, the outcome and the options
-    need: Need | None = None
+    need: Requirement | None = None
     per_cluster: bool = False
 
     def suits(self, outcome: Outcome[Result]) -> bool:
         return self.need is None or self.need.met(outcome)
 
 
-_MATRIX = Need("similarities", lambda outcome: outcome.matrix is not None)
-_TREE = Need("a method that builds a tree", lambda outcome: bool(outcome.result.tree))
-_LISTS = Need("at least two lists", lambda outcome: len(outcome.result.lists) > 1)
-_P_VALUES = Need("p-values", lambda outcome: any(c.p_value is not None for c in outcome.result.clusters))
-_PAIRS = Need("at least two clusterings", lambda outcome: len(outcome.result.concordance.names) > 1)
-_CLUSTERS = Need("a significant cluster", lambda outcome: bool(outcome.result.clusters))
+_MATRIX = Requirement("similarities", lambda outcome: outcome.matrix is not None)
+_TREE = Requirement("a method that builds a tree", lambda outcome: bool(outcome.result.tree))
+_LISTS = Requirement("at least two lists", lambda outcome: len(outcome.result.lists) > 1)
+_P_VALUES = Requirement(
+    "p-values", lambda outcome: any(c.p_value is not None for c in outcome.result.clusters)
+)
+_PAIRS = Requirement("at least two clusterings", lambda outcome: len(outcome.result.concordance.names) > 1)
+_CLUSTERS = Requirement("a significant cluster", lambda outcome: bool(outcome.result.clusters))
 
 _heatmap = FigureKind("heatmap", "Similarity heatmap", "heatmap:clustered", _MATRIX)
 _tree = FigureKind("tree", "Tree", "tree:tree", _TREE)

@@ -8,11 +8,11 @@ from termfold.model.clustering import LARGE_CLUSTER, Cluster, Clustering, KappaC
 from termfold.model.outcome import Outcome
 from termfold.render.figures.parts.words import Words
 from termfold.render.report.comparisons import DIFFERENCE_SCORE
-from termfold.render.report.content import (
+from termfold.render.report.elements import (
     Card,
     Fact,
     Field,
-    Table,
+    Listing,
     View,
     facts_of,
     nodes_of,
@@ -91,7 +91,7 @@ def _cluster_fields(result: Clustering) -> list[Field[Cluster]]:
     ]
 
 
-def _clusters(result: Clustering, about: Sequence[Field[Cluster]]) -> Table:
+def _clusters(result: Clustering, about: Sequence[Field[Cluster]]) -> Listing:
     return table(
         "Clusters",
         result.clusters,
@@ -127,7 +127,7 @@ def _list_name(member: Member) -> str | None:
     return next((name for name in member.p_values if name != member.direction), None)
 
 
-def _genes(result: Clustering) -> Table:
+def _genes(result: Clustering) -> Listing:
     clusters = defaultdict(list)
     for cluster in result.clusters:
         key = str(cluster.id)

@@ -13,7 +13,7 @@ from termfold.model.comparison import (
     MetricsResult,
 )
 from termfold.model.outcome import Outcome
-from termfold.render.report.content import Fact, Field, T, Table, View, facts_of, table
+from termfold.render.report.elements import Fact, Field, Listing, T, View, facts_of, table
 from termfold.render.wording import counted
 
 DIFFERENCE_SCORE: Field[Scores] = Field(
@@ -99,7 +99,7 @@ def _score_fields(scores_of: Callable[[T], Scores | None]) -> list[Field[T]]:
     return list(map(through, _SCORES))
 
 
-def _concordance(between: Concordance) -> Table:
+def _concordance(between: Concordance) -> Listing:
     def cell(matrix: list[list[float]]) -> Callable[[tuple[int, int]], float]:
         return lambda pair: matrix[pair[0]][pair[1]]
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from termfold.model.compression import Compression, GeneCluster
 from termfold.model.outcome import Outcome
 from termfold.render.figures.parts.palette import GREY, source_colours
-from termfold.render.report.content import (
+from termfold.render.report.elements import (
     Card,
     Column,
     Fact,
     Field,
+    Listing,
     T,
-    Table,
     View,
     card_key,
     facts_of,
@@ -99,7 +99,7 @@ def _cards(result: Compression, about: Sequence[Field[GeneCluster]]) -> list[Car
     return clusters + sparse
 
 
-def _tables(result: Compression, about: Sequence[Field[GeneCluster]]) -> list[Table]:
+def _tables(result: Compression, about: Sequence[Field[GeneCluster]]) -> list[Listing]:
     names = {term.id: term.name or term.id for cluster in result.clusters for term in cluster.terms}
     unique = {term for cluster in result.clusters for term in cluster.unique_terms}
     labels: dict[int | None, str] = {cluster.id: cluster.label for cluster in result.clusters}
@@ -155,7 +155,7 @@ def _per_cluster(
     items: Callable[[GeneCluster], Sequence[T]],
     fields: Sequence[Field[T]],
     in_cards: bool = False,
-) -> Table:
+) -> Listing:
     """The items of all clusters in one table, whose first column names each one's cluster."""
     each = [items(cluster) for cluster in clusters]
     made = table(title, [item for its in each for item in its], fields, in_cards=in_cards)

@@ -24,10 +24,10 @@ from termfold.render.report.assets import Assets
 from termfold.render.report.clusterings import clustering_view
 from termfold.render.report.comparisons import compare_view, cutoffs_view, metrics_view
 from termfold.render.report.compressions import compression_view
-from termfold.render.report.content import View, plain
+from termfold.render.report.elements import View, plain
 from termfold.render.report.gene_tree import gene_tree
 from termfold.render.report.methods import STRATEGIES, Methods, methods_of
-from termfold.render.report.pictures import Picture, check_choice, pictures_of
+from termfold.render.report.pictures import InlineFigure, check_choice, pictures_of
 from termfold.render.report.terms import enrichment_view, similarity_view
 from termfold.render.report.unplaced import unplaced_summary, unplaced_table
 from termfold.render.wording import counted
@@ -45,12 +45,12 @@ VIEWS: dict[type[Result], Callable[[Outcome[Any]], View]] = {
 
 
 @dataclass(frozen=True)
-class Part:
+class Variant:
     """All that changes when the reader picks another strategy."""
 
     name: str
     view: View
-    pictures: list[Picture]
+    pictures: list[InlineFigure]
     methods: Methods
 
 
@@ -79,10 +79,10 @@ def document(outcome: Outcome[Result], options: OutputOptions, assets: Assets) -
     )
 
 
-def _part(name: str, outcome: Outcome[Result], options: OutputOptions) -> Part:
+def _part(name: str, outcome: Outcome[Result], options: OutputOptions) -> Variant:
     view = VIEWS[type(outcome.result)](outcome)
     view.tables = [table for table in view.tables if table.columns]
-    return Part(name, view, pictures_of(outcome, options), methods_of(outcome.result))
+    return Variant(name, view, pictures_of(outcome, options), methods_of(outcome.result))
 
 
 def _packed(value: object) -> Markup:

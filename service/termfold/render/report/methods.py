@@ -10,7 +10,7 @@ from termfold.model.common import Result
 from termfold.model.comparison import CompareResult, CutoffsResult, MetricsResult
 from termfold.model.compression import Compression
 from termfold.model.enrichment import EnrichResult
-from termfold.render.report.content import plain
+from termfold.render.report.elements import plain
 from termfold.render.report.papers import PAPERS, Paper
 
 Options = Mapping[str, Any]

@@ -16,7 +16,7 @@ _CLUSTERS_DRAWN = 10
 
 
 @dataclass(frozen=True)
-class Picture:
+class InlineFigure:
     name: str
     title: str
     svg: Markup
@@ -29,12 +29,12 @@ def check_choice(outcome: Outcome[Any], options: OutputOptions) -> None:
         draw(outcome, options, "svg")
 
 
-def pictures_of(outcome: Outcome[Any], options: OutputOptions) -> list[Picture]:
+def pictures_of(outcome: Outcome[Any], options: OutputOptions) -> list[InlineFigure]:
     """The one that `options` ask for comes first."""
 
-    def picture(name: str, title: str, **wanted: Any) -> Picture:
+    def picture(name: str, title: str, **wanted: Any) -> InlineFigure:
         asked = OutputOptions(top=options.top, **wanted)
-        return Picture(name, title, _inline(draw(outcome, asked, "svg")), asked.cluster)
+        return InlineFigure(name, title, _inline(draw(outcome, asked, "svg")), asked.cluster)
 
     result, pictures = outcome.result, []
     for figure in sorted(figures_of(outcome), key=lambda figure: figure.name != options.figure):

@@ -7,7 +7,7 @@ import numpy as np
 from termfold.model.enrichment import EnrichResult
 from termfold.model.outcome import Outcome
 from termfold.model.terms import SimilarityResult, Term
-from termfold.render.report.content import Fact, Field, View, p_cell, plain, table
+from termfold.render.report.elements import Fact, Field, View, p_cell, plain, table
 from termfold.render.wording import counted, measure_name
 
 TERM_FIELDS: list[Field[Term]] = [

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from termfold.model.common import Reason, Unplaced
-from termfold.render.report.content import Field, Table, plain, table
+from termfold.render.report.elements import Field, Listing, plain, table
 
 _REASONS: dict[Reason, str] = {
     "unknown": "not in the reference data",
@@ -18,7 +18,7 @@ _REASONS: dict[Reason, str] = {
 }
 
 
-def unplaced_table(unplaced: Sequence[Unplaced]) -> Table:
+def unplaced_table(unplaced: Sequence[Unplaced]) -> Listing:
     return table(
         "Left out",
         unplaced,

@@ -38,7 +38,7 @@ class Column(Struct):
     cells: list[Any]
 
 
-class Table(Struct):
+class Listing(Struct):
     title: str
     columns: list[Column]
     in_cards: bool  # a cluster's card shows its rows
@@ -57,7 +57,7 @@ class Card(Struct, kw_only=True):
     rows: tuple[int, int] | None = None  # its place in the gene tree
 
 
-class Node(Struct):
+class Branching(Struct):
     parent: int | None
     key: str | None
     facts: list[Fact]
@@ -69,10 +69,10 @@ class View(Struct, kw_only=True):
     analysis: str
     headline: str
     facts: list[Fact]
-    tables: list[Table]
+    tables: list[Listing]
     is_empty: bool = False  # no term or gene was placed
     cards: list[Card] = []
-    nodes: dict[int, Node] = {}
+    nodes: dict[int, Branching] = {}
 
 
 def table(
@@ -82,11 +82,11 @@ def table(
     *,
     in_cards: bool = False,
     marks_terms: bool = False,
-) -> Table:
+) -> Listing:
     """Columns that say nothing are left out."""
     columns = [Column(each.title, each.kind, each.help, list(map(each.value, records))) for each in fields]
     filled = [column for column in columns if any(cell not in (None, "", []) for cell in column.cells)]
-    return Table(title, filled, in_cards, marks_terms)
+    return Listing(title, filled, in_cards, marks_terms)
 
 
 def facts_of(record: T, fields: Iterable[Field[T]]) -> list[Fact]:
@@ -105,7 +105,7 @@ def card_key(cluster: int | None, sparse: int | None = None) -> str | None:
     return str(cluster) if cluster is not None else f"S{sparse}" if sparse is not None else None
 
 
-def nodes_of(tree: Iterable[TreeNode], members: str) -> dict[int, Node]:
+def nodes_of(tree: Iterable[TreeNode], members: str) -> dict[int, Branching]:
     fields: list[Field[TreeNode]] = [
         Field(members, "count", lambda node: node.size),
         Field("Split score", "number", lambda node: node.score),
@@ -113,7 +113,7 @@ def nodes_of(tree: Iterable[TreeNode], members: str) -> dict[int, Node]:
         Field("Opened by", "text", lambda node: "refinement" if node.forced else None),
     ]
     return {
-        node.id: Node(node.parent, card_key(node.cluster, node.sparse), facts_of(node, fields))
+        node.id: Branching(node.parent, card_key(node.cluster, node.sparse), facts_of(node, fields))
         for node in tree
     }
 

@@ -12,7 +12,7 @@ from termfold.model.outcome import SentRows
 
 
 @dataclass
-class Findings:
+class Contents:
     fields: dict[str, Any] = field(default_factory=dict)  # of the request
     unplaced: list[Unplaced] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)

@@ -26,7 +26,7 @@ _USABLE_ID = re.compile(rb"[\w-]{8,64}")
 HUNG_UP = 499  # nginx's status for a caller that left
 
 
-def front(app: ASGIApp, routes: Collection[str], prefix: str) -> ASGIApp:
+def around_every_request(app: ASGIApp, routes: Collection[str], prefix: str) -> ASGIApp:
     async def handle(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != ScopeType.HTTP:
             return await app(scope, receive, send)
