@@ -22,6 +22,7 @@ COPY pyproject.toml uv.lock ./
 COPY clients/python/pyproject.toml clients/python/
 RUN uv sync --locked --no-dev --no-install-workspace
 COPY README.md LICENSE ./
+COPY clients/python clients/python
 COPY service service
 RUN uv sync --locked --no-dev --no-editable
 

@@ -1,5 +1,6 @@
 """Ways for tests and benchmarks to reach the product."""
 
+import io
 import os
 import socket
 import subprocess
@@ -12,22 +13,39 @@ import httpx
 import msgspec
 import numpy as np
 
+from termfold.analyses import ANALYSES
+
 ROOT = Path(__file__).parent.parent
 SHARED = Path(os.environ.get("TERMFOLD_TEST_DATA", ROOT.parent / "shared"))
 
 
+EXAMPLES = {name: analysis.example for name, analysis in ANALYSES.items()}
+
+
 def analyse(name, limits=None, **fields):
     """Run an analysis in this process, from the fields of its JSON request, and return its Outcome."""
+    from termfold import steps
     from termfold.analyses.context import Context
+    from termfold.formats.tables.contents import Contents
     from termfold.model.limits import Limits
-    from termfold.model.operations import OPERATIONS
     from termfold.reference.catalog import OwnReference, open_catalog
-    from termfold.runtime.job import run_analysis
 
-    operation = OPERATIONS[name]
-    request = msgspec.convert(fields, operation.request, dec_hook=lambda _, rows: np.array(rows, dtype=float))
-    reference = open_catalog(()).select(request, OwnReference())
-    return run_analysis(operation, request, Context(reference, limits or Limits()))
+    analysis = ANALYSES[name]
+    request = msgspec.convert(fields, analysis.request, dec_hook=lambda _, rows: np.array(rows, dtype=float))
+    context = Context(open_catalog(()).select(request, OwnReference()), limits or Limits(), for_report=True)
+    return steps.analyse(steps.Job(analysis, request, context, Contents(), None))
+
+
+def run_job(name, parts, query=(), settings=None, cache=None):
+    """The whole job, from bytes to bytes."""
+    from termfold import steps
+    from termfold.render.output import negotiate
+    from termfold.settings import Settings
+
+    job, sink = steps.read(ANALYSES[name], parts, query, settings or Settings(), cache), io.BytesIO()
+    steps.check_format(job, format := negotiate(job.analysis, job.output.format, None))
+    steps.write(steps.analyse(job.within(for_report=format.reports)), format, job.output, sink)
+    return sink.getvalue()
 
 
 def free_port():

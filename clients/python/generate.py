@@ -21,11 +21,15 @@ SCALARS = {"string": "str", "integer": "int", "number": "float", "boolean": "boo
 ATTRIBUTES = {"list": "list_name"}  # it would hide the builtin from the other annotations
 OUTPUT_OPTIONS = {"format", "figure", "top", "cluster", "show_sparse"}  # they belong to `Result.save`
 MATRIX_FIELDS = {"matrix", "linkage"}
-# `data` fills the first of these fields that a request has.
+# By the first kind of input that an operation takes: the field that `data` fills, its forms, and a sample.
 DATA = {
-    "values": "An expression matrix: a path, a DataFrame, or rows of numbers with `genes` and `samples`.",
-    "terms": "Ids or terms, a path, a DataFrame, or the result of `enrich`. Several lists: a dict by name.",
-    "genes": "Genes, a path or a DataFrame. Several lists: a dict by name.",
+    "matrix": ("values", "a path, a DataFrame, or rows of numbers with `genes` and `samples`", "counts.tsv"),
+    "terms": (
+        "terms",
+        "a path, a DataFrame, a list, a dict of lists or the result of `enrich`",
+        "result.csv",
+    ),
+    "genes": ("genes", "a path, a DataFrame, a list or a dict of lists", "genes.txt"),
 }
 
 
@@ -91,8 +95,8 @@ def method(path: str, operation: Json, schemas: Json) -> Json:
     reply = json_schema(operation["responses"]["200"]["content"])
     described = {"name": operation["operationId"], "summary": operation["summary"], "path": path}
     described |= {"result": annotation(reply, sent=True), "schemas": [reply]}
-    if "requestBody" not in operation:
-        return described
+    if "x-inputs" not in operation:
+        return described | {"takes_files": "requestBody" in operation}
 
     content = operation["requestBody"]["content"]
     request = schemas[name_of(json_schema(content))]["properties"]
@@ -101,7 +105,7 @@ def method(path: str, operation: Json, schemas: Json) -> Json:
         for each in operation["parameters"]
         if each["name"] not in OUTPUT_OPTIONS
     }
-    main = next(name for name in DATA if name in request)
+    main, forms, sample = DATA[next(iter(operation["x-inputs"]))]
     fields = {
         name: keyword(name, schema, schema.get("description", ""))
         for name, schema in request.items()
@@ -117,7 +121,10 @@ def method(path: str, operation: Json, schemas: Json) -> Json:
             parts[name] = Field(name, "Files", schema["description"])
     return described | {
         "main": main,
-        "data": DATA[main],
+        "manual": operation["description"].split("\n\n"),
+        "data": f"{'; or '.join(operation['x-inputs'].values())}. As {forms}.",
+        "sample": sample,
+        "returns": schemas[name_of(reply)],
         "fields": tuple(fields),
         "parts": tuple(parts),
         "keywords": list((options | fields | parts).values()),

@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
-from termfold.model.operations import OPERATIONS
-from termfold.runtime.examples import EXAMPLES
-from tests.support import ROOT
+from termfold.analyses import ANALYSES
+from tests.support import EXAMPLES, ROOT
 
 PUBLISHED = ROOT / "openapi/openapi.json"
 CHECKS = [
@@ -45,9 +44,9 @@ def test_the_service_paths_answer_as_described(schema, server, path):
     assert schema[path]["GET"].Case().call_and_validate(server, checks=CHECKS).status_code == 200
 
 
-@pytest.mark.parametrize("name", OPERATIONS)
+@pytest.mark.parametrize("name", ANALYSES)
 def test_the_example_works_and_its_reply_is_as_described(schema, server, name):
-    operation = schema[OPERATIONS[name].path]["POST"]
+    operation = schema[ANALYSES[name].path]["POST"]
     example = operation.definition.raw["requestBody"]["content"]["application/json"]["example"]
     case = operation.Case(body=example, media_type="application/json")
     reply = case.call_and_validate(server, checks=CHECKS, timeout=60)
@@ -55,9 +54,9 @@ def test_the_example_works_and_its_reply_is_as_described(schema, server, name):
     assert [] not in (reply.json().get("terms"), reply.json().get("clusters")), "it shows nothing"
 
 
-@pytest.mark.parametrize("name", OPERATIONS)
+@pytest.mark.parametrize("name", ANALYSES)
 def test_generated_requests_get_no_server_error_and_no_undescribed_reply(schema, server, name):
-    operation = schema[OPERATIONS[name].path]["POST"]
+    operation = schema[ANALYSES[name].path]["POST"]
 
     @settings(max_examples=10, suppress_health_check=list(HealthCheck))
     @given(st.one_of([operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode]))

@@ -48,18 +48,18 @@ def test_a_p_value_below_the_smallest_float_is_written_out():
 
 def test_the_methods_say_what_was_done_and_no_more():
     terms = {"terms": ["GO:0006281", "GO:0006302"]}
-    published = methods_of(analyse("binary_cut", **terms, measure="wang", cutoff=0.7, refine=False).result)
+    published = methods_of(analyse("binary_cut", **terms, measure="wang", cutoff=0.7, refine=False))
     assert "cutoff 0.7" in published.steps
     assert not re.search("refinement|information content|human", published.steps + published.reference)
-    assert "“human” (release 2026" in methods_of(analyse("binary_cut", **terms).result).reference
-    own = methods_of(analyse("binary_cut", **terms, matrix=[[1, 0.5], [0.5, 1]]).result)
+    assert "“human” (release 2026" in methods_of(analyse("binary_cut", **terms)).reference
+    own = methods_of(analyse("binary_cut", **terms, matrix=[[1, 0.5], [0.5, 1]]))
     assert own.steps.startswith("The similarities between terms were supplied.")
-    alone = analyse("metrics", **terms, clusterings={"mine": [1, 1]}).result
+    alone = analyse("metrics", **terms, clusterings={"mine": [1, 1]})
     assert "concordance" not in methods_of(alone).steps
 
     chain = [[0, 1, 0.1, 2], *([7 + at, 2 + at, 0.2 + at, 3 + at] for at in range(5))]
-    assert "average linkage" in methods_of(analyse("compress", genes=GENES, values=VALUES).result).steps
-    given = analyse("compress", genes=GENES, values=VALUES, linkage=chain).result
+    assert "average linkage" in methods_of(analyse("compress", genes=GENES, values=VALUES)).steps
+    given = analyse("compress", genes=GENES, values=VALUES, linkage=chain)
     assert "average linkage" not in methods_of(given).steps
 
 

@@ -17,11 +17,10 @@ from termfold.model.clustering import SplitterName
 from termfold.model.compression import StrategyName
 from termfold.model.enrichment import CorrectionName
 from termfold.model.terms import ContentKind, MeasureName
-from termfold.runtime.examples import EXAMPLES
 from termfold.runtime.warmup import TinyJob, tiny_jobs
 from termfold.settings import Settings
 from tests.api.servers import go_ids
-from tests.support import ROOT
+from tests.support import EXAMPLES, ROOT
 
 
 def test_the_warm_up_reaches_every_kernel_and_loads_no_slow_library():

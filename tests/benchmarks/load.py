@@ -20,8 +20,8 @@ import httpx
 import numpy as np
 import psutil
 
-from termfold.runtime.examples import EXAMPLES
 from tests.api.servers import CUT, go_ids, watched_server
+from tests.support import EXAMPLES
 
 CLIENTS, ROUNDS, CAP, MB = 64, 5, 2 * 2**30, 2**20
 HEALTH_P99 = 0.1

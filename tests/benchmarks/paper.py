@@ -5,7 +5,6 @@ uv run python -m tests.benchmarks.paper [--lists 100]
 
 import argparse
 import csv
-import io
 import json
 import sys
 from itertools import combinations
@@ -19,12 +18,9 @@ from termfold.errors import Refusal
 from termfold.formats.envelope import Part
 from termfold.kernels.splitters import SPLITTERS
 from termfold.model.common import Request
-from termfold.model.operations import OPERATIONS
 from termfold.reference.catalog import OwnReference, open_catalog
-from termfold.render.output import negotiate
-from termfold.runtime.job import run_job
 from termfold.settings import Settings
-from tests.support import SHARED, analyse
+from tests.support import SHARED, analyse, run_job
 
 ONTOLOGY = "go-2022-07"
 METHODS = [BINARY_CUT, AS_PUBLISHED, *(method.name for method in RIVALS)]
@@ -183,14 +179,12 @@ def show_real_tables(folder):
 
 def cut_file(path, refine):
     """With default options. None for a table that has nothing to cluster by."""
-    operation, reply = OPERATIONS["binary_cut"], io.BytesIO()
     parts = [Part("data", path.name, None, path.read_bytes())]
     try:
-        run_job(operation, parts, [("refine", refine)], negotiate(operation, "json", None), Settings(), reply)
+        return json.loads(run_job("binary_cut", parts, [("refine", refine)]))
     except Refusal as refusal:
         print(f"{path.name}: {refusal}", file=sys.stderr)
         return None
-    return json.loads(reply.getvalue())
 
 
 def summary(result):

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from termfold.model.operations import OPERATIONS
+from termfold.analyses import ANALYSES
 from tests.browser.steps import EXAMPLES, headline, saved, table_rows
 
 BINARY_CUT, KAPPA, COMPRESS = "/cluster/binary-cut", "/cluster/kappa-hierarchical", "/dendrogram/compress"
@@ -38,10 +38,10 @@ def compression(post):
     return post(COMPRESS, MATRIX, format="html").content
 
 
-@pytest.mark.parametrize("name", OPERATIONS)
+@pytest.mark.parametrize("name", ANALYSES)
 def test_every_kind_of_report_shows_its_figures_tables_and_methods(name, post, open_report, compression):
     data, author = CASES[name]
-    html = compression if name == "compress" else post(OPERATIONS[name].path, data, format="html").content
+    html = compression if name == "compress" else post(ANALYSES[name].path, data, format="html").content
     page = open_report(html)
     page.set_viewport_size({"width": 380, "height": 800})
     for panel, content in [(".figures", "svg text"), (".tables", "tbody tr")]:

@@ -17,11 +17,11 @@ import httpx
 import pytest
 from click.testing import CliRunner
 
-from termfold.cli import jobs, main, terminal
+from termfold import steps
+from termfold.analyses import ANALYSES
+from termfold.cli import main, terminal
 from termfold.formats.query import option_fields
-from termfold.model.operations import OPERATIONS
-from termfold.runtime.examples import EXAMPLES
-from tests.support import free_port
+from tests.support import EXAMPLES, free_port
 
 TERMFOLD = [sys.executable, "-m", "termfold"]
 IDS = "GO:0006281\nGO:0006302\nGO:0042110\nGO:9999999\n"
@@ -48,16 +48,16 @@ def rows(text):
     return list(csv.DictReader(io.StringIO(text), delimiter="\t"))
 
 
-@pytest.mark.parametrize("name", OPERATIONS)
+@pytest.mark.parametrize("name", ANALYSES)
 def test_each_analysis_gives_the_bytes_of_the_api(server, name, where):
-    expected = httpx.post(server + OPERATIONS[name].path, json=EXAMPLES[name], timeout=120).content
+    expected = httpx.post(server + ANALYSES[name].path, json=EXAMPLES[name], timeout=120).content
     assert termfold(name.replace("_", "-"), *where, input=json.dumps(EXAMPLES[name])).stdout_bytes == expected
 
 
-@pytest.mark.parametrize("name", OPERATIONS)
+@pytest.mark.parametrize("name", ANALYSES)
 def test_help_has_every_option_of_the_api(name):
     words = termfold(name, "--help").stdout.split()
-    assert {f"--{field.name.replace('_', '-')}" for field in option_fields(OPERATIONS[name])} <= {*words}
+    assert {f"--{field.name.replace('_', '-')}" for field in option_fields(ANALYSES[name])} <= {*words}
 
 
 def test_help_loads_no_heavy_library():
@@ -190,7 +190,7 @@ def test_settings_are_spelled_as_flags_and_other_words_stay():
 
 def test_a_refused_connection_is_tried_again(monkeypatch):
     waits = []
-    monkeypatch.setattr(jobs.time, "sleep", waits.append)
+    monkeypatch.setattr("time.sleep", waits.append)
     away = termfold("binary-cut", "--url", f"http://127.0.0.1:{free_port()}", input=IDS, code=4)
     assert "No answer" in away.stderr
     assert len(waits) == 4
@@ -261,3 +261,15 @@ def test_a_built_bundle_is_used_under_its_names(tmp_path, samples):
         "enrich", *choice, "-f", "tsv", input=genes, env={"TERMFOLD_REFERENCE": str(tmp_path / "bundle")}
     )
     assert "tap root" in {row["name"] for row in rows(result.stdout)}
+
+
+def test_one_run_serves_every_output(monkeypatch, tmp_path):
+    runs, analyse = [], steps.analyse
+    monkeypatch.setattr(steps, "analyse", lambda job: runs.append(job) or analyse(job))
+    termfold("binary-cut", "-o", "a.tsv", "-o", "b.html", "-o", "c.json", input=IDS)
+    assert (len(runs), len(list(tmp_path.iterdir()))) == (1, 3)
+
+
+def test_inspect_names_each_file_s_kind(samples):
+    lines = termfold("inspect", samples / "samples.tsv", samples / "enrichgo.csv").stdout.splitlines()
+    assert [line.split("\t")[1] for line in lines] == ["samples", "terms"]

@@ -13,9 +13,9 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from termfold.model.operations import OPERATIONS
-from termfold.runtime.examples import EXAMPLES
+from termfold.analyses import ANALYSES
 from termfold_client import AsyncClient, Client, InvalidInput, Term, TermfoldError, TermfoldWarning, arrow
+from tests.support import EXAMPLES
 
 pytestmark = pytest.mark.filterwarnings("ignore::termfold_client.TermfoldWarning")
 
@@ -62,10 +62,10 @@ def assert_agrees(ours, theirs):
         assert ours == theirs
 
 
-@pytest.mark.parametrize("name", OPERATIONS)
+@pytest.mark.parametrize("name", ANALYSES)
 def test_each_analysis_gives_what_the_api_gives(client, server, name):
     data, options = example(name)
-    expected = httpx.post(server + OPERATIONS[name].path, json=EXAMPLES[name], timeout=120).json()
+    expected = httpx.post(server + ANALYSES[name].path, json=EXAMPLES[name], timeout=120).json()
     expected.pop("tables")  # rows of numbers travel as an Arrow table
 
     async def in_async():

@@ -15,11 +15,10 @@ import httpx
 import psutil
 import pytest
 
-from termfold.model.operations import OPERATIONS
+from termfold.analyses import ANALYSES
 from termfold.render.output import formats_for
-from termfold.runtime.examples import EXAMPLES
 from tests.deploy.programs import CHART, attempt, eventually, run, started
-from tests.support import ROOT, free_port
+from tests.support import EXAMPLES, ROOT, free_port
 
 CERTIFICATES = "/etc/ssl/certs/ca-certificates.crt"
 # `buildah run` has no --read-only, so it gets a mount namespace in which the root is. It needs /run itself.
@@ -88,7 +87,7 @@ def container(image, tmp_path_factory):
 
 
 def ask_for_everything(url):
-    for name, operation in OPERATIONS.items():
+    for name, operation in ANALYSES.items():
         for format in formats_for(operation):
             reply = httpx.post(
                 f"{url}{operation.path}?format={format.name}", json=EXAMPLES[name], timeout=120

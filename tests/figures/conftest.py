@@ -2,7 +2,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from termfold.model.transfer import OutputOptions
-from termfold.render.figures import draw
+from termfold.render.figures.choice import draw
 
 
 @pytest.fixture
@@ -17,7 +17,7 @@ def drawn(monkeypatch):
     monkeypatch.setattr(Figure, "savefig", keeping)
 
     def draw_svg(outcome, **options):
-        svg = draw(outcome, OutputOptions(**options), "svg")
+        svg = draw(outcome, OutputOptions(**options)).save("svg")
         return saved.pop(), svg
 
     return draw_svg

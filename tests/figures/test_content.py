@@ -15,11 +15,12 @@ from matplotlib.patches import PathPatch
 from msgspec import structs
 from PIL import Image
 
+from termfold.analyses import ANALYSES
 from termfold.errors import Invalid
-from termfold.model.operations import OPERATIONS
 from termfold.model.transfer import OutputOptions
-from termfold.render.figures import draw, figure_names, figures_of
+from termfold.render.figures.choice import draw, figures_of
 from termfold.render.figures.parts import palette
+from termfold.render.showings import showing_of
 from termfold.render.wording import p_text
 from tests.figures.cases import expression, outcome_of
 
@@ -27,7 +28,7 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 
 def svg_of(case, **options):
-    return ElementTree.fromstring(draw(outcome_of(case), OutputOptions(**options), "svg"))
+    return ElementTree.fromstring(draw(outcome_of(case), OutputOptions(**options)).save("svg"))
 
 
 def words_of(svg):
@@ -50,7 +51,7 @@ def first_image(svg):
 
 
 def test_every_operation_has_figures():
-    assert all(figure_names(operation.result) for operation in OPERATIONS.values())
+    assert all(showing_of(operation.result).figure_names for operation in ANALYSES.values())
 
 
 @pytest.mark.parametrize(
@@ -168,7 +169,7 @@ def test_each_wedge_stands_beside_its_own_expression(drawn):
 def test_a_single_level_beyond_the_colours_keeps_its_name(extra, last):
     count = len(palette.CATEGORIES) + extra
     outcome = expression(2, count, sample_annotations={"who": [f"donor {n}" for n in range(count)]})
-    assert last.format(count - 1) in draw(outcome, OutputOptions(), "svg").decode()
+    assert last.format(count - 1) in draw(outcome, OutputOptions()).save("svg").decode()
 
 
 def test_a_large_matrix_is_not_copied():
@@ -177,7 +178,7 @@ def test_a_large_matrix_is_not_copied():
         outcome.result, terms=[f"t{row}" for row in range(count)], matrix=np.broadcast_to(0.5, (count, count))
     )
     tracemalloc.start()
-    svg = draw(replace(outcome, result=result), OutputOptions(), "svg")
+    svg = draw(replace(outcome, result=result), OutputOptions()).save("svg")
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 100e6  # the matrix would be 1.8 GB, and 225 MB at a byte per cell

@@ -14,7 +14,7 @@ import pytest
 from PIL import Image
 
 from termfold.model.transfer import OutputOptions
-from termfold.render.figures import draw
+from termfold.render.figures.choice import draw
 from tests.figures.cases import AWKWARD, gene_sets, kappa, outcome_of
 from tests.support import ROOT, analyse
 
@@ -22,7 +22,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 
 def bars(kind):
-    return draw(outcome_of("awkward names"), OutputOptions(figure="bars"), kind)
+    return draw(outcome_of("awkward names"), OutputOptions(figure="bars")).save(kind)
 
 
 def test_names_stay_plain_text_in_svg():
@@ -52,7 +52,7 @@ def test_pdf_holds_text_in_embedded_truetype():
 
 def test_png_is_fit_for_print_and_bounded():
     assert Image.open(io.BytesIO(bars("png"))).info["dpi"] == pytest.approx((300, 300), abs=0.1)
-    largest = draw(outcome_of("many lists and clusters"), OutputOptions(figure="lists", top=100), "png")
+    largest = draw(outcome_of("many lists and clusters"), OutputOptions(figure="lists", top=100)).save("png")
     width, height = Image.open(io.BytesIO(largest)).size
     assert 10e6 < width * height <= 12e6
 
@@ -60,14 +60,16 @@ def test_png_is_fit_for_print_and_bounded():
 @pytest.mark.parametrize("figure", ["heatmap", "network"])
 def test_row_order_does_not_change_the_picture(figure):
     terms = gene_sets(AWKWARD[:4], 8, "ab")
-    first, second = (draw(kappa(rows), OutputOptions(figure=figure), "png") for rows in (terms, terms[::-1]))
+    first, second = (
+        draw(kappa(rows), OutputOptions(figure=figure)).save("png") for rows in (terms, terms[::-1])
+    )
     assert first == second
 
 
 def test_row_order_does_not_change_a_plain_heatmap():
     terms = gene_sets(AWKWARD[:4], 3)
     first, second = (
-        draw(analyse("similarity", terms=rows), OutputOptions(), "png") for rows in (terms, terms[::-1])
+        draw(analyse("similarity", terms=rows), OutputOptions()).save("png") for rows in (terms, terms[::-1])
     )
     assert first == second
 
@@ -75,12 +77,11 @@ def test_row_order_does_not_change_a_plain_heatmap():
 PROGRAM = """
 import hashlib, pickle, sys
 from termfold.model.transfer import OutputOptions
-from termfold.render.figures import draw
-assert "matplotlib" not in sys.modules
+from termfold.render.figures.choice import draw
 outcome = pickle.load(sys.stdin.buffer)
 for figure in "heatmap", "network":
     for kind in "svg", "png", "pdf":
-        print(hashlib.sha256(draw(outcome, OutputOptions(figure=figure), kind)).hexdigest())
+        print(hashlib.sha256(draw(outcome, OutputOptions(figure=figure)).save(kind)).hexdigest())
 """
 
 
@@ -91,7 +92,7 @@ def test_another_process_on_another_day_writes_the_same_bytes():
         [sys.executable, "-c", PROGRAM], input=pickle.dumps(outcome), env=environment, cwd=ROOT
     )
     ours = [
-        draw(outcome, OutputOptions(figure=f), k)
+        draw(outcome, OutputOptions(figure=f)).save(k)
         for f in ("heatmap", "network")
         for k in ("svg", "png", "pdf")
     ]

@@ -13,7 +13,7 @@ from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.text import Text
 from matplotlib.textpath import TextToPath
 
-from termfold.render.figures import figures_of
+from termfold.render.figures.choice import figures_of
 from termfold.render.figures.parts.placement import spread
 from termfold.render.figures.parts.text import BODY, STRONG
 from tests.figures.cases import CASES, outcome_of

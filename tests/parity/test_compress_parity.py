@@ -34,7 +34,7 @@ def test_the_tree_is_scipys(golub):
 def test_golub_gives_the_expected_clusters(shared, golub, tree_fdr):
     cases = json.loads((shared / "parity/compress_golub.json").read_text())
     expected = cases["tree_fdr_on" if tree_fdr else "tree_fdr_off"]
-    results = compress(golub, tree_fdr=tree_fdr, **PARITY).alternatives()
+    results = compress(golub, tree_fdr=tree_fdr, **PARITY).alternatives
     assert list(results) == ["best", "first", "f1"]
     for strategy, result in results.items():
         counts = result.tested_nodes, result.tested_terms, result.background_size

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,11 +11,13 @@ from sklearn.metrics import adjusted_rand_score
 
 from tests.support import analyse
 
+# Our own runs of GOSemSim 2.24, simona 1.1.12 and simplifyEnrichment 1.11.1, on go-2022-07.
+FROM_R = Path(__file__).parent / "from-r"
 OLD = {"ontology": "go-2022-07"}
 
 
-def load(shared, name):
-    return json.loads(gzip.decompress((shared / "parity" / f"{name}.json.gz").read_bytes()))
+def load(folder, name):
+    return json.loads(gzip.decompress((folder / f"{name}.json.gz").read_bytes()))
 
 
 def labels(result):
@@ -31,8 +34,8 @@ def assert_same_clustering(result, case, name):
     assert result.scores.block_mean == pytest.approx(case["block_mean"], abs=1e-9), name
 
 
-def test_every_similarity_matrix(shared):
-    cases = load(shared, "similarity")
+def test_every_similarity_matrix():
+    cases = load(FROM_R, "similarity")
     assert len(cases) == 16
     for case in cases:
         result = analyse(
@@ -43,8 +46,8 @@ def test_every_similarity_matrix(shared):
 
 
 @pytest.mark.parametrize(("splitter", "count"), [("pam", 60), ("ward", 3)])
-def test_every_binary_cut(shared, splitter, count):
-    cases = [case for case in load(shared, "binary_cut") if case["splitter"] == splitter]
+def test_every_binary_cut(splitter, count):
+    cases = [case for case in load(FROM_R, "binary_cut") if case["splitter"] == splitter]
     assert len(cases) == count
     for case in cases:
         options = {"cutoff": case["cutoff"], "splitter": splitter, "refine": False}
@@ -53,13 +56,13 @@ def test_every_binary_cut(shared, splitter, count):
 
 
 def test_the_papers_matrix(shared):
-    paper = load(shared, "paper_matrix")
+    paper = load(shared / "parity", "paper_matrix")
     result = analyse("binary_cut", terms=paper["terms"], matrix=paper["matrix"], refine=False).result
     assert_same_clustering(result, paper["published"]["binary_cut"] | {"labels": paper["labels"]}, "paper")
 
 
-def test_refining_beats_the_published_rule(shared):
-    cases = [case for case in load(shared, "binary_cut") if case["name"].startswith("random-500")]
+def test_refining_beats_the_published_rule():
+    cases = [case for case in load(FROM_R, "binary_cut") if case["name"].startswith("random-500")]
     ours = [
         analyse("binary_cut", terms=case["terms"], **OLD).result.scores.difference_score for case in cases
     ]

@@ -9,10 +9,10 @@ import httpx
 import pytest
 import xlsxwriter
 
+from termfold.analyses import ANALYSES
 from termfold.formats.envelope import Part, open_envelope, parts_of
 from termfold.formats.query import option_fields
 from termfold.model.limits import Limits
-from termfold.model.operations import OPERATIONS
 from tests.readers.support import part, read, refusal, workbook
 
 SMALL = Limits(body_bytes=2**20)
@@ -31,8 +31,8 @@ def test_parts_are_sorted_into_files_and_options():
     ]
     body, kind = multipart(files, cutoff="0.7", annotations="mouse", format="csv", sheet="")
     parts = parts_of(gzip.compress(body), kind, "gzip", Limits())
-    envelope = open_envelope(parts, [("exclude_evidence", "IEA, ND")], OPERATIONS["binary_cut"], Limits())
-    assert [(file.name, file.data) for file in envelope.data] == [("a", b"x"), ("a 2", b"y")]
+    envelope = open_envelope(parts, [("exclude_evidence", "IEA, ND")], ANALYSES["binary_cut"], Limits())
+    assert [(file.name, file.data) for file in envelope.files["data"]] == [("a", b"x"), ("a 2", b"y")]
     assert envelope.options == {"cutoff": 0.7, "annotations": "mouse", "exclude_evidence": ["IEA", "ND"]}
     assert (envelope.output.format, envelope.reference_files.gmt[0].name) == ("csv", "k")
 
@@ -64,7 +64,7 @@ def test_a_bad_option_is_named(name, value, words):
     assert (fault.pointer, words in fault.detail) == (f"/{name}", True)
 
 
-@pytest.mark.parametrize("operation", OPERATIONS.values())
+@pytest.mark.parametrize("operation", ANALYSES.values())
 def test_each_option_has_one_meaning(operation):
     names = [field.name for field in option_fields(operation)]
     assert len(names) == len(set(names))

@@ -153,7 +153,7 @@ def test_samples_are_clustered_and_keep_their_annotations():
 
 
 def test_alternatives_are_what_each_strategy_gives():
-    alternatives = compress(strategy="height", height=0.5).alternatives()
+    alternatives = compress(strategy="height", height=0.5).alternatives
     assert list(alternatives) == ["best", "first", "f1"]
     for strategy, result in alternatives.items():
         direct = compress(strategy=strategy).result

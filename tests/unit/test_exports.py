@@ -11,14 +11,10 @@ import openpyxl
 import pyarrow as pa
 import pytest
 
+from termfold.analyses import ANALYSES
 from termfold.formats.envelope import Part
-from termfold.model.operations import OPERATIONS
-from termfold.render.exports.views import VIEWS
-from termfold.render.output import FORMATS
-from termfold.runtime.examples import EXAMPLES
-from termfold.runtime.job import run_job
-from termfold.settings import Settings
-from tests.support import analyse
+from termfold.render.showings import showing_of
+from tests.support import EXAMPLES, analyse, run_job
 
 NAMES = [
     "<script>alert(1)</script>",
@@ -54,9 +50,8 @@ BY_GROUP = [("list_column", "group")]
 
 
 def export(operation, body, format, query=()):
-    data, sink = body if isinstance(body, bytes) else json.dumps(body).encode(), io.BytesIO()
-    run_job(OPERATIONS[operation], [Part("data", None, None, data)], query, FORMATS[format], Settings(), sink)
-    return sink.getvalue()
+    data = body if isinstance(body, bytes) else json.dumps(body).encode()
+    return run_job(operation, [Part("data", None, None, data)], [*query, ("format", format)])
 
 
 def as_json(operation, body, query=()):
@@ -94,12 +89,12 @@ def with_a_stray(operation):
     return body
 
 
-@pytest.mark.parametrize("operation", OPERATIONS)
+@pytest.mark.parametrize("operation", ANALYSES)
 def test_every_table_format_has_the_same_rows_and_the_unplaced_input(operation):
     body = with_a_stray(operation)
     result, table, rows = as_json(operation, body), as_arrow(operation, body), as_rows(operation, body)
     (stray,) = result["unplaced"]
-    view = VIEWS[OPERATIONS[operation].result]
+    view = showing_of(ANALYSES[operation].result).table()
 
     rest = json.loads(table.schema.metadata[b"termfold"])
     assert rest == {name: value for name, value in result.items() if name not in view.holds}
@@ -144,7 +139,7 @@ def test_the_matrix_is_exact_and_is_not_copied():
     assert [[float(row[id_]) for id_ in result["terms"]] for row in rows] == result["matrix"]
 
     computed = analyse("similarity", **body).result
-    cells = VIEWS[type(computed)].columns(computed)["similarity"].values
+    cells = showing_of(type(computed)).table().columns(computed)["similarity"].values
     assert np.shares_memory(cells.to_numpy(), computed.matrix)
 
 

@@ -8,15 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
+from termfold.analyses import ANALYSES
 from termfold.errors import Refusal
 from termfold.formats.json import read_json, write_json
 from termfold.model.limits import Limits
-from termfold.model.operations import OPERATIONS
 
 
 def read(body, operation="binary_cut", options=None, **limits):
     data = body if isinstance(body, bytes) else json.dumps(body).encode()
-    return read_json(data, OPERATIONS[operation].request, options or {}, Limits(**limits))
+    return read_json(data, ANALYSES[operation].request, options or {}, Limits(**limits))
 
 
 def refusal(*args, **kwargs):

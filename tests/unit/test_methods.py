@@ -20,6 +20,7 @@ from termfold.model.clustering import MethodRequest
 from termfold.model.comparison import CompareRequest
 from termfold.model.limits import Limits
 from termfold.reference.catalog import OwnReference, open_catalog
+from termfold.runtime.isolation import isolated
 from tests.api.servers import go_ids
 from tests.support import analyse
 
@@ -30,7 +31,7 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only there is a m
 
 def within(analysis, request, **bounds):
     reference = open_catalog(()).select(request, OwnReference())
-    return analysis(request, Context(reference, Limits(), **bounds)).result
+    return analysis(request, Context(reference, Limits(), isolated=isolated, **bounds)).result
 
 
 def added(cost=None, **functions):
@@ -159,7 +160,7 @@ def test_a_method_that_hangs_or_crashes_leaves_time_for_the_next():
 @on_linux
 def test_a_method_ends_with_a_job_that_is_killed():
     script = (
-        "import os, time; from termfold.analyses.rivals.isolation import isolated;"
+        "import os, time; from termfold.runtime.isolation import isolated;"
         "isolated('hang', time.monotonic() + 60, lambda: (print(os.getpid(), flush=True), time.sleep(60)))"
     )
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as job:

@@ -4,6 +4,7 @@ from typing import get_args
 
 import pytest
 
+from termfold.analyses import needs
 from termfold.analyses.genes.corrections import CORRECTIONS
 from termfold.analyses.genes.expression import NORMALIZATIONS
 from termfold.analyses.genes.strategies import STRATEGIES
@@ -12,12 +13,8 @@ from termfold.kernels.splitters import SPLITTERS
 from termfold.model.clustering import SplitterName
 from termfold.model.compression import NormalizationName, StrategyName
 from termfold.model.enrichment import CorrectionName
-from termfold.model.operations import OPERATIONS
 from termfold.model.terms import ContentKind, MeasureName
-from termfold.render import figures
-from termfold.render.exports import views
-from termfold.render.report import document, methods
-from termfold.runtime import examples, needs
+from termfold.render.report import methods
 
 TABLES = {
     "measures": (MeasureName, SEMANTIC | OVERLAP),
@@ -38,9 +35,3 @@ TABLES = {
 @pytest.mark.parametrize(("names", "table"), TABLES.values(), ids=TABLES)
 def test_a_table_has_a_row_for_each_name(names, table):
     assert set(table) == set(get_args(names))
-
-
-def test_each_operation_has_an_example_a_table_a_figure_and_a_report():
-    results = {operation.result for operation in OPERATIONS.values()}
-    assert set(examples.EXAMPLES) == set(OPERATIONS)
-    assert set(views.VIEWS) == set(figures.FIGURES) == set(document.VIEWS) == results

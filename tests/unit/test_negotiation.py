@@ -1,10 +1,10 @@
 import pytest
 
+from termfold.analyses import ANALYSES
 from termfold.errors import NotAcceptable
-from termfold.model.operations import OPERATIONS
 from termfold.render.output import negotiate
 
-CUT, KAPPA = OPERATIONS["binary_cut"], OPERATIONS["kappa_hierarchical"]
+CUT, KAPPA = ANALYSES["binary_cut"], ANALYSES["kappa_hierarchical"]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """The typed Python client of termfold. The types of results are in `termfold_client.models`."""
 
-from termfold_client.errors import (
+from .errors import (
     Busy,
     InvalidInput,
     ServiceError,
@@ -10,8 +10,8 @@ from termfold_client.errors import (
     Unauthorized,
     Unreachable,
 )
-from termfold_client.models import GeneSet, Term
-from termfold_client.operations import AsyncClient, Client
+from .models import GeneSet, Term
+from .operations import AsyncClient, Client
 
 __all__ = [
     "AsyncClient",

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar,
 
 import httpx
 
-from termfold_client.calls import Operation, call_of, result_of
-from termfold_client.transport import Server, send, send_async
+from .calls import Operation, call_of, result_of
+from .transport import Server, send, send_async
 
 if TYPE_CHECKING:
     from typing_extensions import Self

@@ -7,12 +7,12 @@ from typing import Any, Generic, TypeVar, cast
 
 import msgspec
 
-from termfold_client import arrow, frames
-from termfold_client.errors import TermfoldError, TermfoldWarning
-from termfold_client.frames import text, texts
-from termfold_client.results import Result, remember_origin
-from termfold_client.transport import Call, Part, Reply, Server
-from termfold_client.uploads import Files, are_files, arrow_part, json_part, parts_of
+from . import arrow, frames
+from .errors import TermfoldError, TermfoldWarning
+from .frames import text, texts
+from .results import Origin, Result, Service
+from .transport import Call, Part, Reply, Server
+from .uploads import Files, are_files, arrow_part, json_part, parts_of
 
 T = TypeVar("T")
 Fields = dict[str, Any]
@@ -39,7 +39,7 @@ class Operation(Generic[T]):
 
 def call_of(operation: Operation[Any], arguments: Mapping[str, Any]) -> Call:
     if operation.main is None:
-        return Call(operation.path)
+        return Call(operation.path, parts=parts_of("data", arguments["data"]) if "data" in arguments else ())
     query: dict[str, Any] = {"format": "arrow"} if arrow.suits(operation.result) else {}
     fields: Fields = {}
     files: list[Part] = []
@@ -75,18 +75,23 @@ def result_of(operation: Operation[T], reply: Reply, server: Server, call: Call)
             result = msgspec.json.decode(reply.body, type=operation.result)
     except msgspec.DecodeError as error:
         raise TermfoldError(f"The reply of {operation.path} is not that of termfold: {error}") from None
+    return cast(T, finished(result, Service(server, call)))
+
+
+def finished(result: T, origin: Origin) -> T:
     if isinstance(result, Result):
-        remember_origin(result, server, call)
+        # Not a field, so that the key and the input are never compared, pickled or encoded with the result.
+        vars(result)["origin"] = origin
         for note in result.notes():
-            warnings.warn(note, TermfoldWarning, stacklevel=4)
-    return cast(T, result)
+            warnings.warn(note, TermfoldWarning, stacklevel=5)
+    return result
 
 
 def _main_input(operation: Operation[Any], data: Any, fields: Fields) -> tuple[list[Part], Fields]:
     """The `data` parts, and the fields that are left to travel as JSON."""
     if "matrix" in operation.fields and frames.is_square(data):
         data, fields["matrix"] = data.index, data
-    elif isinstance(data, Result):
+    elif _is_result(data):
         if "matrix" in operation.fields and hasattr(data, "matrix"):
             fields["matrix"] = data.matrix
         data = _terms_of(data)
@@ -119,6 +124,11 @@ def _main_input(operation: Operation[Any], data: Any, fields: Fields) -> tuple[l
     return [], fields | {"terms": terms}
 
 
+def _is_result(value: Any) -> bool:
+    """Also one of the library, whose classes are its own."""
+    return isinstance(value, msgspec.Struct) and hasattr(value, "provenance")
+
+
 def _terms_of(result: Result) -> list[Any]:
     terms = getattr(result, "terms", None)
     if terms is None or hasattr(result, "clusters"):
@@ -127,7 +137,7 @@ def _terms_of(result: Result) -> list[Any]:
 
 
 def _terms(items: Any) -> list[Any]:
-    items = _terms_of(items) if isinstance(items, Result) else items
+    items = _terms_of(items) if _is_result(items) else items
     return [item if isinstance(item, (dict, msgspec.Struct)) else text(item) for item in items]
 
 

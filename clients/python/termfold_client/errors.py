@@ -70,5 +70,8 @@ def error_of(response: httpx.Response, body: memoryview) -> ServiceError:
     except msgspec.DecodeError:  # a proxy's own page
         detail = f"{response.url.path} answered {response.status_code} {response.reason_phrase}."
         problem = _Problem("unexpected_reply", detail)
-    kind = _BY_STATUS.get(response.status_code, ServiceError)
-    return kind(response.status_code, problem.code, problem.detail, problem.pointer)
+    return error_for(response.status_code, problem.code, problem.detail, problem.pointer)
+
+
+def error_for(status: int, code: str, detail: str, pointer: str | None) -> ServiceError:
+    return _BY_STATUS.get(status, ServiceError)(status, code, detail, pointer)

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from termfold_client.results import Matrix, Result
+from .results import Matrix, Result
 
 
 class Unplaced(Struct, kw_only=True, omit_defaults=True):
@@ -477,6 +477,22 @@ class MetricsResult(Result, kw_only=True, omit_defaults=True):
     provenance: Provenance
     scores: dict[str, Scores]
     concordance: Concordance
+
+
+class FileKind(Struct, kw_only=True, omit_defaults=True):
+    """What one file is."""
+
+    name: str
+    """As it was sent."""
+    kind: str
+    """A background is `genes`."""
+
+
+class Inspection(Struct, kw_only=True, omit_defaults=True):
+    """What each file is, by its content."""
+
+    files: list[FileKind]
+    """In the order sent."""
 
 
 class OntologyInfo(Struct, kw_only=True, omit_defaults=True):

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import Literal
 
-from termfold_client import models
-from termfold_client.base import BaseAsyncClient, BaseClient, asynchronous
-from termfold_client.calls import Data, Operation
-from termfold_client.results import Matrix
-from termfold_client.uploads import Files
+from . import models
+from .base import BaseAsyncClient, BaseClient, asynchronous
+from .calls import Data, Operation
+from .results import Matrix
+from .uploads import Files
 
 _SIMILARITY = Operation(
     "/similarity", models.SimilarityResult, "terms", (), ("obo", "annotations_file", "gene_ids", "gmt")
@@ -69,6 +69,7 @@ _METRICS = Operation(
     ("obo", "annotations_file", "gene_ids", "gmt"),
 )
 _PROMETHEUS = Operation("/metrics", str)
+_INSPECT = Operation("/inspect", models.Inspection)
 _REFERENCE = Operation("/reference", models.ServiceInfo)
 _LIVE = Operation("/health/live", models.Health)
 _READY = Operation("/health/ready", models.Health)
@@ -90,6 +91,7 @@ class Client(BaseClient):
         ]
         | None = None,
         ic: Literal["annotations", "genes", "structure"] | None = None,
+        kind: Literal["gene_results", "genes", "matrix", "ranks", "terms"] | None = None,
         id_column: str | None = None,
         p_column: str | None = None,
         genes_column: str | None = None,
@@ -103,9 +105,11 @@ class Client(BaseClient):
     ) -> models.SimilarityResult:
         """Measure the similarity of every pair of terms.
 
+        Terms, and how to measure their similarity.
+
         Args:
-            data: Ids or terms, a path, a DataFrame, or the result of `enrich`. Several lists: a
-                dict by name.
+            data: terms, as ids or as any enrichment tool's table. As a path, a DataFrame, a list,
+                a dict of lists or the result of `enrich`.
             ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
             annotations: `human` or a mounted annotation set. Left out, it is `human`.
             exclude_evidence: Evidence codes to leave out.
@@ -115,6 +119,7 @@ class Client(BaseClient):
                 genes.
             ic: What information content counts. Left out: `annotations`, or `structure` when over
                 10% of the terms have none.
+            kind: What every file of `data` is. Left out, its content tells.
             id_column: The column of term ids, or of a matrix's genes.
             p_column: The column of p-values.
             genes_column: The column of genes.
@@ -123,8 +128,17 @@ class Client(BaseClient):
             sheet: The sheet of a workbook.
             obo: Your own ontology.
             annotations_file: Your own annotations: a GAF, or a table of genes and terms.
-            gene_ids: Other names for the genes of `annotations`.
+            gene_ids: Other names for the genes of your own annotations.
             gmt: Your own gene sets.
+
+        Returns:
+            The similarity of every pair of terms. Its fields are unplaced, warnings, tables,
+            provenance, terms, matrix, mapped, flags.
+
+        Example:
+            result = termfold.similarity("result.csv")  # or client.similarity(…)
+            result.to_pandas()
+            result.save("report.html")
         """
         return self._run(_SIMILARITY, locals())
 
@@ -147,6 +161,7 @@ class Client(BaseClient):
         seed: int | None = None,
         cutoff: float | None = None,
         stability: bool | None = None,
+        kind: Literal["gene_results", "genes", "matrix", "ranks", "terms"] | None = None,
         id_column: str | None = None,
         p_column: str | None = None,
         genes_column: str | None = None,
@@ -161,9 +176,15 @@ class Client(BaseClient):
     ) -> models.Clustering:
         """Cluster terms by simplifyEnrichment's binary cut.
 
+        Terms to cluster by simplifyEnrichment's binary cut.
+
+        Terms are compared by their meaning in the ontology, and split in two again and again until
+        each part holds together. Choose it for GO terms that come without genes, or to match
+        simplifyEnrichment.
+
         Args:
-            data: Ids or terms, a path, a DataFrame, or the result of `enrich`. Several lists: a
-                dict by name.
+            data: terms, as ids or as any enrichment tool's table. As a path, a DataFrame, a list,
+                a dict of lists or the result of `enrich`.
             ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
             annotations: `human` or a mounted annotation set. Left out, it is `human`.
             exclude_evidence: Evidence codes to leave out.
@@ -184,6 +205,7 @@ class Client(BaseClient):
             cutoff: A split opens at this score. Higher gives fewer clusters. Default: `0.85`.
             stability: Also say how well each cluster survives 50 draws that drop 5% of the terms.
                 Default: `false`.
+            kind: What every file of `data` is. Left out, its content tells.
             id_column: The column of term ids, or of a matrix's genes.
             p_column: The column of p-values.
             genes_column: The column of genes.
@@ -193,8 +215,17 @@ class Client(BaseClient):
             matrix: Your own similarities, in the order of `terms`. Ids are then plain labels.
             obo: Your own ontology.
             annotations_file: Your own annotations: a GAF, or a table of genes and terms.
-            gene_ids: Other names for the genes of `annotations`.
+            gene_ids: Other names for the genes of your own annotations.
             gmt: Your own gene sets.
+
+        Returns:
+            Terms, folded into clusters. Its fields are unplaced, warnings, tables, provenance, terms,
+            clusters, scores, lists, tree.
+
+        Example:
+            result = termfold.binary_cut("result.csv")  # or client.binary_cut(…)
+            result.to_pandas()
+            result.save("report.html")
         """
         return self._run(_BINARY_CUT, locals())
 
@@ -210,6 +241,7 @@ class Client(BaseClient):
         max_p: float | None = None,
         stability: bool | None = None,
         seed: int | None = None,
+        kind: Literal["gene_results", "genes", "matrix", "ranks", "terms"] | None = None,
         id_column: str | None = None,
         p_column: str | None = None,
         genes_column: str | None = None,
@@ -223,9 +255,15 @@ class Client(BaseClient):
     ) -> models.KappaClustering:
         """Group terms by their shared genes, as Metascape does.
 
+        Gene sets to group as Metascape does.
+
+        Terms of any source are joined while they share enough genes, by Cohen's kappa. The result
+        also has the network of the best terms. Choose it to match Metascape, or to see which terms
+        rest on the same genes.
+
         Args:
-            data: Ids or terms, a path, a DataFrame, or the result of `enrich`. Several lists: a
-                dict by name.
+            data: terms, as ids or as any enrichment tool's table. As a path, a DataFrame, a list,
+                a dict of lists or the result of `enrich`.
             ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
             annotations: `human` or a mounted annotation set. Left out, it is `human`.
             exclude_evidence: Evidence codes to leave out.
@@ -238,6 +276,7 @@ class Client(BaseClient):
             stability: Also say how well each cluster survives 50 draws that drop 5% of the terms.
                 Default: `false`.
             seed: Seeds every random choice. Default: `0`.
+            kind: What every file of `data` is. Left out, its content tells.
             id_column: The column of term ids, or of a matrix's genes.
             p_column: The column of p-values.
             genes_column: The column of genes.
@@ -246,8 +285,17 @@ class Client(BaseClient):
             sheet: The sheet of a workbook.
             obo: Your own ontology.
             annotations_file: Your own annotations: a GAF, or a table of genes and terms.
-            gene_ids: Other names for the genes of `annotations`.
+            gene_ids: Other names for the genes of your own annotations.
             gmt: Your own gene sets.
+
+        Returns:
+            Gene sets, folded into groups, with their network. Its fields are unplaced, warnings,
+            tables, provenance, terms, clusters, scores, lists, tree, network.
+
+        Example:
+            result = termfold.kappa_hierarchical("result.csv")  # or client.kappa_hierarchical(…)
+            result.to_pandas()
+            result.save("report.html")
         """
         return self._run(_KAPPA_HIERARCHICAL, locals())
 
@@ -263,6 +311,7 @@ class Client(BaseClient):
         alpha: float | None = None,
         min_term_size: int | None = None,
         max_term_size: int | None = None,
+        kind: Literal["gene_results", "genes", "matrix", "ranks", "terms"] | None = None,
         id_column: str | None = None,
         p_column: str | None = None,
         genes_column: str | None = None,
@@ -280,8 +329,14 @@ class Client(BaseClient):
     ) -> models.EnrichResult:
         """Test gene lists for enriched terms.
 
+        One gene list, or several.
+
+        Each term is tested for holding more of a list than chance would give, with a correction for
+        testing many. Send the `background` of genes that could have been found, if you know it.
+
         Args:
-            data: Genes, a path or a DataFrame. Several lists: a dict by name.
+            data: lists of genes; or a table of results by gene, such as DESeq2's or Seurat's; or
+                a ranking of genes. As a path, a DataFrame, a list or a dict of lists.
             ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
             annotations: `human` or a mounted annotation set. Left out, it is `human`.
             exclude_evidence: Evidence codes to leave out.
@@ -292,6 +347,7 @@ class Client(BaseClient):
             alpha: The highest adjusted p that counts. Default: `0.05`.
             min_term_size: In genes of the background.
             max_term_size: In genes of the background.
+            kind: What every file of `data` is. Left out, its content tells.
             id_column: The column of term ids, or of a matrix's genes.
             p_column: The column of p-values.
             genes_column: The column of genes.
@@ -303,8 +359,17 @@ class Client(BaseClient):
                 all. As a file or DataFrame: The genes that could have been found.
             obo: Your own ontology.
             annotations_file: Your own annotations: a GAF, or a table of genes and terms.
-            gene_ids: Other names for the genes of `annotations`.
+            gene_ids: Other names for the genes of your own annotations.
             gmt: Your own gene sets.
+
+        Returns:
+            The significant terms. Its fields are unplaced, warnings, tables, provenance, terms,
+            lists, background_size, tested_terms.
+
+        Example:
+            result = termfold.enrich("genes.txt")  # or client.enrich(…)
+            result.to_pandas()
+            result.save("report.html")
         """
         return self._run(_ENRICH, locals())
 
@@ -326,6 +391,7 @@ class Client(BaseClient):
         min_size: int | None = None,
         max_size: int | None = None,
         tree_fdr: bool | None = None,
+        kind: Literal["gene_results", "genes", "matrix", "ranks", "terms"] | None = None,
         id_column: str | None = None,
         p_column: str | None = None,
         genes_column: str | None = None,
@@ -347,9 +413,15 @@ class Client(BaseClient):
     ) -> models.Compression:
         """Cut an expression matrix into functional clusters, as funcExplorer does.
 
+        An expression matrix, to cut into the clusters that have a function.
+
+        Genes are joined into a tree by their correlation, each branch is tested for enriched terms,
+        and the best branches that do not overlap become the clusters. There is no number of clusters
+        to choose.
+
         Args:
-            data: An expression matrix: a path, a DataFrame, or rows of numbers with `genes` and
-                `samples`.
+            data: an expression matrix with a row per gene. As a path, a DataFrame, or rows of
+                numbers with `genes` and `samples`.
             ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
             annotations: `human` or a mounted annotation set. Left out, it is `human`.
             exclude_evidence: Evidence codes to leave out.
@@ -368,6 +440,7 @@ class Client(BaseClient):
             min_size: The smallest node that is tested. Default: `5`.
             max_size: The largest node that is tested. Default: `1000`.
             tree_fdr: Also correct for testing many nodes. Default: `true`.
+            kind: What every file of `data` is. Left out, its content tells.
             id_column: The column of term ids, or of a matrix's genes.
             p_column: The column of p-values.
             genes_column: The column of genes.
@@ -384,8 +457,18 @@ class Client(BaseClient):
             linkage: Your own tree over the rows, as a SciPy linkage.
             obo: Your own ontology.
             annotations_file: Your own annotations: a GAF, or a table of genes and terms.
-            gene_ids: Other names for the genes of `annotations`.
+            gene_ids: Other names for the genes of your own annotations.
             gmt: Your own gene sets.
+
+        Returns:
+            The dendrogram, cut into functional clusters. Its fields are unplaced, warnings, tables,
+            provenance, clusters, sparse, tree, genes, coverage, samples, tested_nodes, tested_terms,
+            background_size.
+
+        Example:
+            result = termfold.compress("counts.tsv")  # or client.compress(…)
+            result.to_pandas()
+            result.save("report.html")
         """
         return self._run(_COMPRESS, locals())
 
@@ -407,6 +490,7 @@ class Client(BaseClient):
         refine: bool | None = None,
         seed: int | None = None,
         cutoffs: Iterable[float] | None = None,
+        kind: Literal["gene_results", "genes", "matrix", "ranks", "terms"] | None = None,
         id_column: str | None = None,
         p_column: str | None = None,
         genes_column: str | None = None,
@@ -421,9 +505,11 @@ class Client(BaseClient):
     ) -> models.CutoffsResult:
         """Score binary cut at many cutoffs, and recommend one.
 
+        Terms to cut at many cutoffs.
+
         Args:
-            data: Ids or terms, a path, a DataFrame, or the result of `enrich`. Several lists: a
-                dict by name.
+            data: terms, as ids or as any enrichment tool's table. As a path, a DataFrame, a list,
+                a dict of lists or the result of `enrich`.
             ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
             annotations: `human` or a mounted annotation set. Left out, it is `human`.
             exclude_evidence: Evidence codes to leave out.
@@ -442,6 +528,7 @@ class Client(BaseClient):
                 Default: `true`.
             seed: Seeds every random choice. Default: `0`.
             cutoffs: Left out: 0.6 to 0.98, in steps of 0.01.
+            kind: What every file of `data` is. Left out, its content tells.
             id_column: The column of term ids, or of a matrix's genes.
             p_column: The column of p-values.
             genes_column: The column of genes.
@@ -451,8 +538,17 @@ class Client(BaseClient):
             matrix: Your own similarities, in the order of `terms`. Ids are then plain labels.
             obo: Your own ontology.
             annotations_file: Your own annotations: a GAF, or a table of genes and terms.
-            gene_ids: Other names for the genes of `annotations`.
+            gene_ids: Other names for the genes of your own annotations.
             gmt: Your own gene sets.
+
+        Returns:
+            The scores at each cutoff. Its fields are unplaced, warnings, tables, provenance, cutoffs,
+            recommended.
+
+        Example:
+            result = termfold.cutoffs("result.csv")  # or client.cutoffs(…)
+            result.to_pandas()
+            result.save("report.html")
         """
         return self._run(_CUTOFFS, locals())
 
@@ -475,6 +571,7 @@ class Client(BaseClient):
         seed: int | None = None,
         cutoff: float | None = None,
         methods: Iterable[str] | None = None,
+        kind: Literal["gene_results", "genes", "matrix", "ranks", "terms"] | None = None,
         id_column: str | None = None,
         p_column: str | None = None,
         genes_column: str | None = None,
@@ -489,9 +586,11 @@ class Client(BaseClient):
     ) -> models.CompareResult:
         """Compare binary cut with other clustering methods.
 
+        Terms to cluster by several methods.
+
         Args:
-            data: Ids or terms, a path, a DataFrame, or the result of `enrich`. Several lists: a
-                dict by name.
+            data: terms, as ids or as any enrichment tool's table. As a path, a DataFrame, a list,
+                a dict of lists or the result of `enrich`.
             ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
             annotations: `human` or a mounted annotation set. Left out, it is `human`.
             exclude_evidence: Evidence codes to leave out.
@@ -511,6 +610,7 @@ class Client(BaseClient):
             seed: Seeds every random choice. Default: `0`.
             cutoff: A split opens at this score. Higher gives fewer clusters. Default: `0.85`.
             methods: Names that `/reference` lists. Left out: all of them.
+            kind: What every file of `data` is. Left out, its content tells.
             id_column: The column of term ids, or of a matrix's genes.
             p_column: The column of p-values.
             genes_column: The column of genes.
@@ -520,8 +620,17 @@ class Client(BaseClient):
             matrix: Your own similarities, in the order of `terms`. Ids are then plain labels.
             obo: Your own ontology.
             annotations_file: Your own annotations: a GAF, or a table of genes and terms.
-            gene_ids: Other names for the genes of `annotations`.
+            gene_ids: Other names for the genes of your own annotations.
             gmt: Your own gene sets.
+
+        Returns:
+            Several methods on one matrix. Its fields are unplaced, warnings, tables, provenance,
+            methods, terms, mapped, concordance.
+
+        Example:
+            result = termfold.compare("result.csv")  # or client.compare(…)
+            result.to_pandas()
+            result.save("report.html")
         """
         return self._run(_COMPARE, locals())
 
@@ -545,6 +654,7 @@ class Client(BaseClient):
         cutoff: float | None = None,
         stability: bool | None = None,
         method: str | None = None,
+        kind: Literal["gene_results", "genes", "matrix", "ranks", "terms"] | None = None,
         id_column: str | None = None,
         p_column: str | None = None,
         genes_column: str | None = None,
@@ -560,9 +670,11 @@ class Client(BaseClient):
     ) -> models.Clustering:
         """Cluster terms by any method, or describe your own clusters.
 
+        Terms to cluster by any method, or to describe under the caller's own labels.
+
         Args:
-            data: Ids or terms, a path, a DataFrame, or the result of `enrich`. Several lists: a
-                dict by name.
+            data: terms, as ids or as any enrichment tool's table. As a path, a DataFrame, a list,
+                a dict of lists or the result of `enrich`.
             ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
             annotations: `human` or a mounted annotation set. Left out, it is `human`.
             exclude_evidence: Evidence codes to leave out.
@@ -584,6 +696,7 @@ class Client(BaseClient):
             stability: Also say how well each cluster survives 50 draws that drop 5% of the terms.
                 Default: `false`.
             method: A method that `/reference` lists. Left out, without `labels`: `binary_cut`.
+            kind: What every file of `data` is. Left out, its content tells.
             id_column: The column of term ids, or of a matrix's genes.
             p_column: The column of p-values.
             genes_column: The column of genes.
@@ -594,8 +707,17 @@ class Client(BaseClient):
             labels: Your own cluster for each of `terms`.
             obo: Your own ontology.
             annotations_file: Your own annotations: a GAF, or a table of genes and terms.
-            gene_ids: Other names for the genes of `annotations`.
+            gene_ids: Other names for the genes of your own annotations.
             gmt: Your own gene sets.
+
+        Returns:
+            Terms, folded into clusters. Its fields are unplaced, warnings, tables, provenance, terms,
+            clusters, scores, lists, tree.
+
+        Example:
+            result = termfold.cluster("result.csv")  # or client.cluster(…)
+            result.to_pandas()
+            result.save("report.html")
         """
         return self._run(_CLUSTER, locals())
 
@@ -613,6 +735,7 @@ class Client(BaseClient):
         | None = None,
         ic: Literal["annotations", "genes", "structure"] | None = None,
         max_p: float | None = None,
+        kind: Literal["gene_results", "genes", "matrix", "ranks", "terms"] | None = None,
         id_column: str | None = None,
         p_column: str | None = None,
         genes_column: str | None = None,
@@ -628,9 +751,11 @@ class Client(BaseClient):
     ) -> models.MetricsResult:
         """Score your own clusterings.
 
+        The caller's own clusterings of some terms.
+
         Args:
-            data: Ids or terms, a path, a DataFrame, or the result of `enrich`. Several lists: a
-                dict by name.
+            data: terms, as ids or as any enrichment tool's table. As a path, a DataFrame, a list,
+                a dict of lists or the result of `enrich`.
             ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
             annotations: `human` or a mounted annotation set. Left out, it is `human`.
             exclude_evidence: Evidence codes to leave out.
@@ -643,6 +768,7 @@ class Client(BaseClient):
             max_p: Keep terms at or below this p-value in some list. Left out, it is 0.05 for an
                 unfiltered table (some p above 0.25, and some term passes), and otherwise nothing is
                 removed.
+            kind: What every file of `data` is. Left out, its content tells.
             id_column: The column of term ids, or of a matrix's genes.
             p_column: The column of p-values.
             genes_column: The column of genes.
@@ -653,14 +779,27 @@ class Client(BaseClient):
             clusterings: By name: the cluster of each of `terms`.
             obo: Your own ontology.
             annotations_file: Your own annotations: a GAF, or a table of genes and terms.
-            gene_ids: Other names for the genes of `annotations`.
+            gene_ids: Other names for the genes of your own annotations.
             gmt: Your own gene sets.
+
+        Returns:
+            The scores of each clustering, and their concordance. Its fields are unplaced, warnings,
+            tables, provenance, scores, concordance.
+
+        Example:
+            result = termfold.metrics("result.csv")  # or client.metrics(…)
+            result.to_pandas()
+            result.save("report.html")
         """
         return self._run(_METRICS, locals())
 
     def prometheus(self) -> str:
         """Read the Prometheus series."""
         return self._run(_PROMETHEUS, locals())
+
+    def inspect(self, data: Files) -> models.Inspection:
+        """Say what kind of file each is, by its content."""
+        return self._run(_INSPECT, locals())
 
     def reference(self) -> models.ServiceInfo:
         """List this server's data and limits."""
@@ -688,6 +827,7 @@ class AsyncClient(BaseAsyncClient):
     cluster = asynchronous(Client.cluster)
     metrics = asynchronous(Client.metrics)
     prometheus = asynchronous(Client.prometheus)
+    inspect = asynchronous(Client.inspect)
     reference = asynchronous(Client.reference)
     live = asynchronous(Client.live)
     ready = asynchronous(Client.ready)

@@ -14,7 +14,7 @@ from typing import Any
 
 import httpx
 
-from termfold_client.errors import Busy, Unreachable, error_of
+from .errors import Busy, Unreachable, error_of
 
 Part = tuple[str, tuple[str, bytes, str]]  # its name, then file name, content and media type
 

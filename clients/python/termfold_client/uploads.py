@@ -8,8 +8,8 @@ from typing import Any
 
 import msgspec
 
-from termfold_client import arrow, frames
-from termfold_client.transport import Part
+from . import arrow, frames
+from .transport import Part
 
 # A path, an open file, bytes, a DataFrame or an Arrow table. For several, a list of them or a dict by name.
 Files = str | PathLike[str] | Iterable[Any] | arrow.Table

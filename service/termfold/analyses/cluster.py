@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from termfold.analyses.binary_cut import binary_cut
 from termfold.analyses.context import Context
-from termfold.analyses.rivals.isolation import isolated
 from termfold.analyses.rivals.methods import AS_PUBLISHED, BINARY_CUT, Method, check_name, methods
 from termfold.analyses.rivals.supervision import Supervised, block_sizes, make_ready, time_for_methods
 from termfold.analyses.terms.describe import describe
@@ -34,8 +33,8 @@ def _by_method(request: MethodRequest, method: Method, context: Context) -> Outc
     until = time_for_methods(study)
     make_ready(method, block_sizes(study), study, until, runs=1 + DRAWS * request.stability)
     context.progress(f"Clustering by {method.name}")
-    result = isolated(method.name, until, lambda: _described(study, request, method))
-    return Outcome(result, study.similarity, study.ids)
+    result = context.isolated(method.name, until, lambda: _described(study, request, method))
+    return study.outcome(result)
 
 
 def _described(study: Study, request: MethodRequest, method: Method) -> Clustering:

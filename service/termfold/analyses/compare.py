@@ -7,7 +7,6 @@ import numpy as np
 from msgspec.structs import replace
 
 from termfold.analyses.context import Context
-from termfold.analyses.rivals.isolation import isolated
 from termfold.analyses.rivals.methods import BINARY_CUT, check_name, method_names, methods
 from termfold.analyses.rivals.supervision import (
     Supervised,
@@ -51,7 +50,7 @@ def compare(request: CompareRequest, context: Context) -> Outcome[CompareResult]
         concordance=concordance_of(answered, table),
         **study.result_fields(methods=names),
     )
-    return Outcome(result, study.similarity, ids)
+    return study.outcome(result)
 
 
 def _run(
@@ -67,7 +66,7 @@ def _run(
         (name for name in names if name in others),
         key=lambda name: (others[name].plug_in, expected(others[name], sizes)),
     )
-    answers, errors = {}, {}
+    answers, errors, isolated = {}, {}, study.context.isolated
     for done, name in enumerate(queue):
         study.context.progress(f"Clustering by {name}")
         method, now = others.get(name), time.monotonic()

@@ -76,12 +76,15 @@ def compress(request: CompressRequest, context: Context) -> Outcome[Compression]
             provenance=context.provenance(request, strategy=name, **resolved),
         )
 
-    def alternatives() -> dict[str, Compression]:
-        offered = [name for name, strategy in STRATEGIES.items() if not strategy.cuts]
-        return {name: result if name == request.strategy else under(name) for name in offered}
-
     result = under(request.strategy)
-    return Outcome(result, matrix=describer.values, linkage=tree.linkage(), alternatives=alternatives)
+    offered = [name for name, strategy in STRATEGIES.items() if context.for_report and not strategy.cuts]
+    return Outcome(
+        result,
+        matrix=describer.values,
+        linkage=tree.linkage(),
+        alternatives={name: result if name == request.strategy else under(name) for name in offered},
+        used=frozenset({"annotations"}),
+    )
 
 
 def _check(request: CompressRequest, limits: Limits) -> None:

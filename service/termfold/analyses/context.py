@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol, TypeVar
 
 from msgspec.structs import asdict
 
@@ -10,6 +11,13 @@ from termfold import __version__
 from termfold.model.common import DATA_FIELDS, Provenance, Request
 from termfold.model.limits import Limits
 from termfold.reference.catalog import Reference
+
+T = TypeVar("T")
+
+
+class Isolated(Protocol):
+    def __call__(self, name: str, until: float, work: Callable[[], T]) -> T:
+        """Do some work that may crash, or must be stopped at `until`, without harm to the rest."""
 
 
 @dataclass(frozen=True)
@@ -19,7 +27,8 @@ class Context:
     deadline: float = math.inf  # on the clock of time.monotonic
     memory: float = math.inf  # the most bytes that the job can be given
     progress: Callable[[str], None] = lambda stage: None
-    before_matrix: Callable[[int], None] = lambda terms: None  # may refuse a matrix of so many terms
+    isolated: Isolated = lambda name, until, work: work()
+    for_report: bool = False  # a report may be written, so also work out what only it shows
 
     def provenance(self, request: Request, **resolved: object) -> Provenance:
         """The releases and options in force. `resolved` has what defaults decided from the data."""

@@ -24,7 +24,7 @@ def cutoffs(request: CutoffsRequest, context: Context) -> Outcome[CutoffsResult]
             f"The score is highest at the lowest cutoff, which leaves {best.scores.clusters:,} clusters of "
             f"{len(study.entries):,} terms. Small clusters flatter it, so also weigh their number.",
         )
-    return Outcome(
+    return study.outcome(
         CutoffsResult(cutoffs=sweep, recommended=best.cutoff, **study.result_fields(cutoffs=wanted))
     )
 

@@ -47,7 +47,7 @@ def enrich(request: EnrichRequest, context: Context) -> Outcome[EnrichResult]:
         warnings=[*tester.warnings, *untested_warnings(reasons), *_synonyms(gene_of)],
         provenance=context.provenance(request, sources=library.sources),
     )
-    return Outcome(result)
+    return Outcome(result, used=frozenset({"annotations"}))
 
 
 def _lists(request: EnrichRequest, limits: Limits) -> dict[str | None, list[str]]:

@@ -35,7 +35,7 @@ def kappa_hierarchical(request: KappaRequest, context: Context) -> Outcome[Kappa
     )
     outcome.result.tree = _tree(linkage, dict(zip(tops[labels].tolist(), ids.tolist(), strict=True)))
     network = _network(study, outcome.result.clusters, request.min_kappa)
-    return Outcome(KappaClustering(**asdict(outcome.result), network=network), outcome.matrix, outcome.rows)
+    return study.outcome(KappaClustering(**asdict(outcome.result), network=network))
 
 
 def _tree(linkage: Floats, cluster_of: dict[int, int]) -> list[TreeNode]:

@@ -17,6 +17,6 @@ def metrics(request: MetricsRequest, context: Context) -> Outcome[MetricsResult]
     context.progress("Scoring")
     everything = all_pairs(study)
     scores = {name: score(study, its, everything) for name, its in zip(names, labels, strict=True)}
-    return Outcome(
+    return study.outcome(
         MetricsResult(scores=scores, concordance=concordance_of(names, labels), **study.result_fields())
     )

@@ -18,4 +18,4 @@ def similarity(request: SimilarityRequest, context: Context) -> Outcome[Similari
         flags={entry.id: entry.flags for entry in entries if entry.flags},
         **study.result_fields(),
     )
-    return Outcome(result, study.similarity, result.terms)
+    return study.outcome(result)

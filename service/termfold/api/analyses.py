@@ -1,4 +1,4 @@
-"""The route of an analysis: take the body in, have a worker do the job, and send the reply out."""
+"""The route of a job: take the body in, have a worker do the job, and send the reply out."""
 
 import asyncio
 import secrets
@@ -13,10 +13,10 @@ from litestar import Request, post
 from litestar.handlers import HTTPRouteHandler
 from litestar.types import ASGIApp, Receive, Scope, Send
 
+from termfold.analyses import Analysis
 from termfold.api.transfer import HungUp, receive_body, send_reply
 from termfold.formats.query import check_names, output_options
-from termfold.model.operations import Operation
-from termfold.render.output import negotiate
+from termfold.render.output import FORMATS, negotiate
 from termfold.runtime import series
 from termfold.runtime.attempts import run_when_admitted
 from termfold.runtime.messages import Reply, Task
@@ -24,12 +24,17 @@ from termfold.runtime.pool import Pool
 from termfold.runtime.spool import size_of
 
 
-def analysis_route(operation: Operation, pool: Pool) -> HTTPRouteHandler:
-    @post(operation.path, name=operation.name)
-    async def analyse(request: Request[Any, Any, Any]) -> ASGIApp:
+def job_route(analysis: Analysis | None, pool: Pool) -> HTTPRouteHandler:
+    """Without an analysis, it is /inspect."""
+    name = analysis.name if analysis else "inspect"
+
+    @post(analysis.path if analysis else "/inspect", name=name)
+    async def job(request: Request[Any, Any, Any]) -> ASGIApp:
         query = parse_qsl(request.scope["query_string"].decode(errors="replace"), keep_blank_values=True)
-        check_names(query, operation)
-        format = negotiate(operation, output_options(query).format, request.headers.get("accept"))
+        format = FORMATS["json"]
+        if analysis:
+            check_names(query, analysis)
+            format = negotiate(analysis, output_options(query).format, request.headers.get("accept"))
         described = request.headers.get("content-type"), request.headers.get("content-encoding")
 
         async def respond(scope: Scope, receive: Receive, send: Send) -> None:
@@ -37,17 +42,17 @@ def analysis_route(operation: Operation, pool: Pool) -> HTTPRouteHandler:
                 async with _scratch(pool) as (folder, hold):
                     body = await receive_body(request, receive, folder / "body", pool, hold)
                     request.state.log.update(format=format.name, bytes_in=size_of(body))
-                    series.INPUT_BYTES.labels(operation.name).observe(size_of(body))
-                    task = Task(operation.name, format, query, *described, body, folder)
+                    series.INPUT_BYTES.labels(name).observe(size_of(body))
+                    task = Task(name if analysis else None, format, query, *described, body, folder)
                     reply = await _unless_hung_up(run_when_admitted(task, pool), receive)
                     hold(size_of(body) + size_of(reply.body))
                     request.state.log.update(items=reply.items, bytes_out=size_of(reply.body))
-                    series.INPUT_ITEMS.labels(operation.name).observe(reply.items)
-                    await send_reply(reply, operation, send, pool.settings.stall_seconds)
+                    series.INPUT_ITEMS.labels(name).observe(reply.items)
+                    await send_reply(reply, name, send, pool.settings.stall_seconds)
 
         return respond
 
-    return analyse
+    return job
 
 
 @asynccontextmanager

@@ -8,13 +8,13 @@ from litestar.response import Redirect
 from litestar.types import ASGIApp
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
-from termfold.api.analyses import analysis_route
+from termfold.analyses import ANALYSES
+from termfold.api.analyses import job_route
 from termfold.api.docs import docs_routes
 from termfold.api.keys import key_guards
 from termfold.api.middleware import around_every_request
 from termfold.api.page import page_routes
 from termfold.api.problems import problem_response
-from termfold.model.operations import OPERATIONS
 from termfold.model.service import Health, ServiceInfo
 from termfold.runtime.faults import Busy
 from termfold.runtime.pool import Pool
@@ -42,7 +42,7 @@ def create_app(pool: Pool, is_stopping: Callable[[], bool], stop: Callable[[], N
     async def prometheus() -> Response[bytes]:
         return Response(generate_latest(), headers={"content-type": CONTENT_TYPE_PLAIN_0_0_4})
 
-    analyses = [analysis_route(operation, pool) for operation in OPERATIONS.values()]
+    analyses = [job_route(analysis, pool) for analysis in [*ANALYSES.values(), None]]
     guarded = Router("/", route_handlers=[reference, *analyses], guards=key_guards(pool.settings.api_keys))
     app = Litestar(
         [guarded, live, ready, prometheus, *docs_routes(prefix), *page_routes(), *_to_page(prefix)],

@@ -4,18 +4,20 @@
 """
 
 import sys
+from inspect import getdoc
 from typing import Any
 
 import msgspec
 from msgspec.structs import FieldInfo
 
 from termfold import __version__
+from termfold.analyses import ANALYSES
 from termfold.formats.query import option_fields
-from termfold.model.operations import OPERATIONS, REPEATABLE_PARTS, Operation
+from termfold.model.files import KINDS, PARTS, Inspection
+from termfold.model.operations import Operation
 from termfold.model.service import Health, Problem, ServiceInfo
-from termfold.render.figures import figure_names
 from termfold.render.output import formats_for
-from termfold.runtime.examples import EXAMPLES
+from termfold.render.showings import showing_of
 
 Json = dict[str, Any]
 
@@ -23,7 +25,8 @@ _INTRODUCTION = """\
 Fold enriched terms and expression dendrograms into a few functional themes.
 
 Every analysis is one `POST`. A JSON body holds its options as fields; any other body takes them as query
-parameters. `Accept` or `format` picks the output. Errors are RFC 9457 problem documents."""
+parameters. Give each option once. `Accept` or `format` picks the output.
+Errors are RFC 9457 problem documents."""
 _FILE = {"type": "string", "format": "binary"}
 _TABLES = [
     "text/csv",
@@ -33,16 +36,6 @@ _TABLES = [
     "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "application/octet-stream",
 ]
-_PARTS = {
-    "data": "The main input. Several files are several lists.",
-    "fields": "Further fields of the request, as JSON.",
-    "obo": "Your own ontology.",
-    "annotations": "Your own annotations: a GAF, or a table of genes and terms.",
-    "gene_ids": "Other names for the genes of `annotations`.",
-    "gmt": "Your own gene sets.",
-    "background": "The genes that could have been found.",
-    "samples": "A table about the samples.",
-}
 _PROBLEMS = {
     400: "The body is not the format that it claims to be.",
     401: "This server needs an API key.",
@@ -59,8 +52,9 @@ _KEYS: list[Json] = [{}, {"bearer": []}, {"api_key": []}]
 
 
 def openapi_document(prefix: str = "") -> bytes:
-    types = [kind for each in OPERATIONS.values() for kind in (each.request, each.result)]
-    paths: Json = {each.path: {"post": _analysis(each)} for each in OPERATIONS.values()}
+    types = [kind for each in ANALYSES.values() for kind in (each.request, each.result)]
+    paths: Json = {each.path: {"post": _analysis(each)} for each in ANALYSES.values()}
+    paths["/inspect"] = {"post": _inspection()}
     for path, description in _service_paths().items():
         paths.setdefault(path, {})["get"] = description
     document = {
@@ -70,7 +64,7 @@ def openapi_document(prefix: str = "") -> bytes:
         "tags": [{"name": "analyses"}, {"name": "service"}],
         "paths": paths,
         "components": {
-            "schemas": _schemas([*types, ServiceInfo, Health, Problem])[1],
+            "schemas": _schemas([*types, Inspection, ServiceInfo, Health, Problem])[1],
             "responses": {f"Problem{status}": _problem(status) for status in _PROBLEMS},
             "securitySchemes": {
                 "bearer": {"type": "http", "scheme": "bearer"},
@@ -92,7 +86,8 @@ def _analysis(operation: Operation) -> Json:
     return {
         "operationId": operation.name,
         "summary": operation.summary,
-        "description": f"{operation.request.__doc__} Give each option once: in a JSON body, or in the query.",
+        "description": getdoc(operation.request),
+        "x-inputs": {kind: KINDS[kind] for kind in operation.inputs},
         "tags": ["analyses"],
         "security": _KEYS,
         "parameters": [_parameter(option, operation) for option in option_fields(operation)],
@@ -101,9 +96,9 @@ def _analysis(operation: Operation) -> Json:
             "content": {
                 "application/json": {
                     "schema": _schema(operation.request),
-                    "example": EXAMPLES[operation.name],
+                    "example": operation.example,
                 },
-                "multipart/form-data": {"schema": _form(operation)},
+                "multipart/form-data": {"schema": _form(operation.parts)},
                 **{media_type: {"schema": _FILE} for media_type in _TABLES},
             },
         },
@@ -115,6 +110,18 @@ def _analysis(operation: Operation) -> Json:
             },
             **_problems(*_PROBLEMS),
         },
+    }
+
+
+def _inspection() -> Json:
+    content = {"multipart/form-data": {"schema": _form(["data"])}, _TABLES[-1]: {"schema": _FILE}}
+    return {
+        "operationId": "inspect",
+        "summary": "Say what kind of file each is, by its content",
+        "tags": ["service"],
+        "security": _KEYS,
+        "requestBody": {"required": True, "content": content},
+        "responses": {"200": {"description": "OK", "content": _json(Inspection)}, **_problems(*_PROBLEMS)},
     }
 
 
@@ -131,7 +138,7 @@ def _parameter(option: FieldInfo, operation: Operation) -> Json:
         description += f" Default: `{msgspec.json.encode(option.default).decode()}`."
     outputs = {
         "format": [each.name for each in formats_for(operation)],
-        "figure": figure_names(operation.result),
+        "figure": showing_of(operation.result).figure_names,
     }
     if names := outputs.get(option.name) or schema.get("enum"):
         schema |= {"type": "string", "enum": names}
@@ -143,16 +150,16 @@ def _parameter(option: FieldInfo, operation: Operation) -> Json:
     }
 
 
-def _form(operation: Operation) -> Json:
-    parts = {name: _part(name) for name in operation.parts}
+def _form(names: list[str]) -> Json:
+    parts = {name: _part(name) for name in names}
     return {"type": "object", "properties": parts, "required": ["data"], "additionalProperties": False}
 
 
 def _part(name: str) -> Json:
-    described = {"description": _PARTS[name]}
+    described = {"description": PARTS[name].description}
     if name == "fields":
         return {"type": "string", **described, "default": "{}"}
-    return ({"type": "array", "items": _FILE} if name in REPEATABLE_PARTS else _FILE) | described
+    return ({"type": "array", "items": _FILE} if PARTS[name].repeats else _FILE) | described
 
 
 def _service_paths() -> Json:

@@ -11,7 +11,6 @@ from litestar.types import Receive, Send
 
 from termfold.api.problems import Stalled
 from termfold.errors import TooLarge, check_limit
-from termfold.model.operations import Operation
 from termfold.runtime.messages import Reply
 from termfold.runtime.pool import Pool
 from termfold.runtime.spool import Payload, Spool, size_of
@@ -58,13 +57,13 @@ def _check_size(size: int, held: int, pool: Pool) -> None:
     pool.admission.check_room(size, held)
 
 
-async def send_reply(reply: Reply, operation: Operation, send: Send, patience: float) -> None:
+async def send_reply(reply: Reply, name: str, send: Send, patience: float) -> None:
     format = reply.format
     charset = "; charset=utf-8" if format.media_type.startswith("text/") else ""
     headers = reply.headers | {
         "content-type": format.media_type + charset,
         "content-length": str(size_of(reply.body)),
-        "content-disposition": f'inline; filename="{operation.name}{format.suffix}"',
+        "content-disposition": f'inline; filename="{name}{format.suffix}"',
         "vary": "accept",
     }
     encoded = [(name.encode(), value.encode()) for name, value in headers.items()]

@@ -5,12 +5,13 @@ from typing import Any
 import click
 
 from termfold import __version__
+from termfold.analyses import ANALYSES
 from termfold.cli.exits import CODES, as_exit_codes
+from termfold.cli.inspect import inspect
 from termfold.cli.reference import reference
-from termfold.model.operations import OPERATIONS
 from termfold.settings import load_settings
 
-_ANALYSES = {name.replace("_", "-"): operation for name, operation in OPERATIONS.items()}
+_ANALYSES = {name.replace("_", "-"): operation for name, operation in ANALYSES.items()}
 
 
 class _Commands(click.Group):
@@ -60,4 +61,5 @@ def serve(host: str, port: int) -> None:
     run_server(host, port, load_settings())
 
 
+main.add_command(inspect)
 main.add_command(reference)

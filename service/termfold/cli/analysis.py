@@ -4,6 +4,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
+from inspect import getdoc
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -11,36 +12,22 @@ from typing import Any
 
 import click
 
+from termfold.analyses import Analysis
 from termfold.cli.exits import CODES, as_exit_codes
-from termfold.cli.jobs import Job, run_here, run_there
+from termfold.cli.jobs import Order, run_here, run_there
 from termfold.cli.options import option_for, query_of
 from termfold.cli.outputs import STANDARD, deliver, outputs_for
 from termfold.cli.terminal import progress_display, show_warnings
 from termfold.formats.envelope import Part
 from termfold.formats.query import option_fields
-from termfold.model.operations import Operation
+from termfold.model.files import PARTS
 from termfold.model.transfer import OutputOptions, TableOptions
-from termfold.render.figures import figure_names
 from termfold.render.output import formats_for
+from termfold.render.showings import showing_of
 
 _INPUT = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 _OUTPUT = click.Path(dir_okay=False, readable=False, writable=True, allow_dash=True, path_type=Path)
-# What FILES hold, by the first of these fields that the request has.
-_FILES = {
-    "values": "an expression matrix with a row per gene, as a text table, workbook or GEO SOFT dataset",
-    "terms": "any enrichment tool's table or workbook, or lists of ids. Several files are several lists",
-    "genes": "lists of genes, or tables with a column per list. Several files are several lists",
-}
-# Each further part: its flag, and what it holds.
-_PARTS = {
-    "obo": ("--obo", "Your own ontology."),
-    "annotations": ("--annotations-file", "Your own GAF, or table of genes and terms."),
-    "gene_ids": ("--gene-ids", "Other names for the genes of --annotations-file."),
-    "gmt": ("--gmt", "Your own gene sets. Repeatable."),
-    "background": ("--background", "The genes that could have been found."),
-    "samples": ("--samples", "A table about the samples."),
-    "fields": ("--fields", "A JSON object of further fields of the request."),
-}
+_FLAGS = {"annotations": "--annotations-file"}  # --annotations takes a name
 
 
 class _Command(click.Command):
@@ -56,9 +43,8 @@ class _Command(click.Command):
                 )
 
 
-def command_for(operation: Operation) -> click.Command:
+def command_for(operation: Analysis) -> click.Command:
     sections = _options(operation)
-    files = next(text for field, text in _FILES.items() if field in operation.request.__struct_fields__)
     command = _Command(
         operation.name.replace("_", "-"),
         params=[
@@ -67,7 +53,8 @@ def command_for(operation: Operation) -> click.Command:
         ],
         callback=partial(_run, operation),
         short_help=f"{operation.summary}.",
-        help=f"{operation.summary}.\n\nFILES: {files}. JSON, Arrow and gzip work too. "
+        help=f"{operation.summary}.\n\n{getdoc(operation.request)}\n\nFILES: {operation.takes}. "
+        "Several files are several lists. Text, workbooks, JSON, Arrow and gzip work. "
         "With no file, or -, standard input is read.",
         epilog=CODES,
     )
@@ -75,8 +62,8 @@ def command_for(operation: Operation) -> click.Command:
     return command
 
 
-def _options(operation: Operation) -> dict[str, list[click.Option]]:
-    choices = {"figure": figure_names(operation.result)}
+def _options(operation: Analysis) -> dict[str, list[click.Option]]:
+    choices = {"figure": showing_of(operation.result).figure_names}
     api = {each.name: option_for(each, choices.get(each.name, ())) for each in option_fields(operation)}
     api["format"] = click.Option(
         ["-f", "--format"],
@@ -89,9 +76,14 @@ def _options(operation: Operation) -> dict[str, list[click.Option]]:
         "Analysis": list(api.values()),
         "Columns, if they are not found by themselves": table,
         "Further files": [
-            click.Option([flag, f"{part}_part"], type=_INPUT, multiple=True, help=text)
-            for part, (flag, text) in _PARTS.items()
-            if part in operation.parts
+            click.Option(
+                [_FLAGS.get(part, f"--{part.replace('_', '-')}"), f"{part}_part"],
+                type=_INPUT,
+                multiple=True,
+                help=PARTS[part].description,
+            )
+            for part in operation.parts
+            if part != "data"
         ],
         "Output": [
             click.Option(
@@ -117,7 +109,7 @@ def _options(operation: Operation) -> dict[str, list[click.Option]]:
 
 @as_exit_codes()  # here, where a refusal can still be worded with this command's flags
 def _run(
-    operation: Operation,
+    operation: Analysis,
     data: Sequence[Path],
     paths: Sequence[Path],
     format: str | None,
@@ -128,23 +120,19 @@ def _run(
     if not data and sys.stdin.isatty():
         raise click.UsageError("Name a file, or pipe one in.")
     inputs = [("data", path) for path in data or [STANDARD]]
-    inputs += [(part, path) for part in _PARTS for path in options.pop(f"{part}_part", ())]
+    inputs += [(part, path) for part in PARTS for path in options.pop(f"{part}_part", ())]
     if [path for _, path in inputs].count(STANDARD) > 1:
         raise click.UsageError("Standard input can be read only once.")
     outputs = outputs_for(operation, paths, format, [path for _, path in inputs])
-    job = Job(operation, [_part(name, path) for name, path in inputs], list(query_of(options)))
-    run = partial(run_there, url) if url else run_here
-
+    parts = [_part(name, path) for name, path in inputs]
     # No output is touched before all are complete.
     with ExitStack() as stack:
-        drafts = [stack.enter_context(TemporaryFile()) for _ in outputs]
+        sinks = [(output.format, stack.enter_context(TemporaryFile())) for output in outputs]
+        order = Order(operation, parts, list(query_of(options)), sinks)
         with progress_display(quiet) as progress:
-            reports = [
-                run(job, output.format, draft, progress)
-                for output, draft in zip(outputs, drafts, strict=True)
-            ]
-        show_warnings(*reports[0])
-        for output, draft in zip(outputs, drafts, strict=True):
+            notes = run_there(url, order, progress) if url else run_here(order, progress)
+        show_warnings(*notes)
+        for output, (_, draft) in zip(outputs, sinks, strict=True):
             deliver(draft, output.path)
 
 

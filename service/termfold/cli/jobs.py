@@ -1,43 +1,34 @@
-"""The two ways to run a job: in this process, or on a service."""
-
-from __future__ import annotations
+"""The two ways to run a job: in this process, or on a service. Either runs it once for all its formats."""
 
 import gc
+import io
 import os
-import time
+import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 import click
 import msgspec
 
+from termfold.analyses import Analysis
 from termfold.cli.exits import InputRefused, NoService
 from termfold.cli.terminal import Progress, printable
 from termfold.formats.envelope import Part
 from termfold.formats.query import Query
 from termfold.model.common import Notice
-from termfold.model.operations import Operation
-from termfold.model.service import Problem
 from termfold.render.output import Format
 from termfold.settings import load_settings
 
-if TYPE_CHECKING:
-    import httpx
-
-Report = tuple[Sequence[Notice], int]  # the warnings, and how many inputs are unplaced
-
-_RETRIES = 4
-_RECONNECT_WAIT = 1
-_LONGEST_WAIT = 60
-_INPUT_FAULTS = {400, 406, 413, 415, 422}
+Notes = tuple[Sequence[Notice], int]  # the warnings, and how many inputs are unplaced
 
 
 @dataclass(frozen=True)
-class Job:
-    operation: Operation
+class Order:
+    analysis: Analysis
     parts: Sequence[Part]
     query: Query
+    sinks: Sequence[tuple[Format, BinaryIO]]
 
 
 class _Ending(msgspec.Struct):
@@ -45,77 +36,66 @@ class _Ending(msgspec.Struct):
     unplaced: list[msgspec.Raw]
 
 
-def run_here(job: Job, format: Format, sink: BinaryIO, progress: Progress) -> Report:
+def run_here(order: Order, progress: Progress) -> Notes:
     # Looking for cycles among the libraries' objects, as they load and at exit, takes a fifth of a small job.
     gc.disable()
     try:
-        from termfold.runtime.job import run_job
+        from termfold import steps
 
-        report = run_job(
-            job.operation, job.parts, job.query, format, load_settings(), sink, progress=progress
-        )
+        progress("Reading")
+        job = steps.read(order.analysis, order.parts, order.query, load_settings())
+        for format, _ in order.sinks:
+            steps.check_format(job, format)
+        for_report = any(format.reports for format, _ in order.sinks)
+        outcome = steps.analyse(job.within(progress=progress, for_report=for_report))
+        progress("Writing")
+        for format, sink in order.sinks:
+            steps.write(outcome, format, job.output, sink)
     finally:
         gc.freeze()
         gc.enable()
-    return report.warnings, report.unplaced
+    return outcome.result.warnings, len(outcome.result.unplaced)
 
 
-def run_there(url: str, job: Job, format: Format, sink: BinaryIO, progress: Progress) -> Report:
+def run_there(url: str, order: Order, progress: Progress) -> Notes:
     import httpx
 
+    from termfold.client import errors, transport
+
+    if not url.startswith(("http://", "https://")):
+        raise click.BadParameter("Expected one such as http://127.0.0.1:8000.", param_hint="'--url'")
+    names = list(dict.fromkeys(format.name for format, _ in order.sinks))
+    query = httpx.QueryParams((*order.query, ("format", ",".join(names))))
+    parts = [
+        (part.name, (part.filename or "", part.data, "application/octet-stream")) for part in order.parts
+    ]
+    progress("Waiting for the service")
     try:
-        reply = _post(url, job, format, progress)
-    except (httpx.InvalidURL, httpx.UnsupportedProtocol):
-        raise click.BadParameter(
-            "Expected one such as http://127.0.0.1:8000.", param_hint="'--url'"
-        ) from None
-    except httpx.RequestError as error:
-        raise NoService(f"No answer from the service: {error!r}") from None
-    try:
-        report = _report(reply, format)
-    except (msgspec.DecodeError, KeyError):
-        raise NoService(
-            f"The reply ({reply.status_code} {reply.reason_phrase}) is not from termfold."
-        ) from None
-    sink.write(reply.content)
-    return report
+        # The service has a deadline of its own.
+        server = transport.Server(url, os.environ.get("TERMFOLD_API_KEY"), 3600, retries=4, verify=True)
+        with httpx.Client(**server.httpx_settings()) as http:
+            reply = transport.send(http, server, transport.Call(order.analysis.path, query, parts=parts))
+        notes = _notes(
+            reply.head.headers.get("Termfold-Warnings"),
+            reply.head.headers.get("Termfold-Unplaced"),
+            reply.body,
+        )
+    except (errors.InvalidInput, errors.TooLarge) as refusal:
+        raise InputRefused(refusal.code, refusal.detail, refusal.pointer) from None
+    except (errors.TermfoldError, httpx.InvalidURL) as error:
+        advice = " Set TERMFOLD_API_KEY." if isinstance(error, errors.Unauthorized) else ""
+        raise NoService(printable(f"{error}{advice}")) from None
+    except msgspec.DecodeError:
+        raise NoService("The reply is not from termfold.") from None
+    for format, sink in order.sinks:
+        sink.write(
+            zipfile.ZipFile(io.BytesIO(reply.body)).read(format.file_name) if names[1:] else reply.body
+        )
+    return notes
 
 
-def _post(url: str, job: Job, format: Format, progress: Progress) -> httpx.Response:
-    import httpx
-
-    key = os.environ.get("TERMFOLD_API_KEY", "").strip()
-    headers = {"Authorization": f"Bearer {key}"} if key else {}
-    files = [(part.name, (part.filename, part.data, "application/octet-stream")) for part in job.parts]
-    query = (*job.query, ("format", format.name))
-    # The service has a deadline of its own.
-    with httpx.Client(base_url=url, headers=headers, timeout=httpx.Timeout(3600, connect=10)) as http:
-        for retries_left in range(_RETRIES, -1, -1):
-            progress("Waiting for the service")
-            try:
-                reply = http.post(job.operation.path, params=query, files=files)
-            except httpx.ConnectError:  # as while the service restarts
-                if not retries_left:
-                    raise
-                time.sleep(_RECONNECT_WAIT)
-                continue
-            if reply.status_code not in (429, 503) or not retries_left:
-                break
-            progress("The service is busy")
-            seconds = reply.headers.get("Retry-After", "")
-            time.sleep(min(int(seconds) if seconds.isdecimal() else 5, _LONGEST_WAIT))
-    return reply
-
-
-def _report(reply: httpx.Response, format: Format) -> Report:
-    if not reply.is_success:
-        problem = msgspec.json.decode(reply.content, type=Problem)
-        if problem.status in _INPUT_FAULTS:
-            raise InputRefused(problem.code, problem.detail, problem.pointer)
-        advice = " Set TERMFOLD_API_KEY." if problem.status == 401 else ""
-        raise NoService(printable(f"{problem.detail}{advice} ({problem.code}, request {problem.request_id})"))
-    if format.name == "json":
-        ending = msgspec.json.decode(reply.content, type=_Ending)
-        return ending.warnings, len(ending.unplaced)
-    warnings = msgspec.json.decode(reply.headers["Termfold-Warnings"], type=list[Notice])
-    return warnings, int(reply.headers["Termfold-Unplaced"])
+def _notes(warnings: str | None, unplaced: str | None, body: memoryview) -> Notes:
+    if warnings and unplaced:
+        return msgspec.json.decode(warnings, type=list[Notice]), int(unplaced)
+    ending = msgspec.json.decode(body, type=_Ending)
+    return ending.warnings, len(ending.unplaced)

@@ -1,6 +1,6 @@
 """A request's body, sorted into its files and options, before any of them is read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,8 +10,9 @@ from termfold.errors import Invalid, Unreadable, UnsupportedMedia, a_few, check_
 from termfold.formats.query import Query, check_names, option_fields, option_values, output_options
 from termfold.formats.upload import File, ReferenceFiles, inflate, open_file
 from termfold.model.common import Request
+from termfold.model.files import PARTS, Kind
 from termfold.model.limits import Limits
-from termfold.model.operations import PARTS, REPEATABLE_PARTS, Operation
+from termfold.model.operations import Operation
 from termfold.model.transfer import OutputOptions, TableOptions
 
 _MOST_PARTS = 1_000
@@ -28,16 +29,22 @@ class Part:
 
 @dataclass(frozen=True)
 class Envelope:
-    data: Sequence[File]
+    files: Mapping[str, Sequence[File]]  # by part
     media_type: str  # of the first of `data`
-    fields: File | None  # a JSON object of further request fields
-    background: File | None
-    samples: File | None
-    reference_files: ReferenceFiles
     options: dict[str, Any]  # the request's fields that the query gives
     choice: Request
     table: TableOptions
     output: OutputOptions
+    kinds: Sequence[Kind] = ()  # of each of `data`, once they are known
+
+    def single(self, part: str) -> File | None:
+        return next(iter(self.files[part]), None)
+
+    @property
+    def reference_files(self) -> ReferenceFiles:
+        return ReferenceFiles(
+            self.single("obo"), self.single("annotations"), self.single("gene_ids"), tuple(self.files["gmt"])
+        )
 
 
 def parts_of(
@@ -80,17 +87,10 @@ def open_envelope(parts: Sequence[Part], query: Query, operation: Operation, lim
         detail = "The request has no data. Send a body, or a multipart part named `data`."
         raise Unreadable("empty_body", detail)
     check_limit(len(files["data"]), limits.lists, "`data` parts", "Send fewer.", "/data")
-    single = {name: next(iter(each), None) for name, each in files.items()}
     content_type = next(part.content_type for part in parts if part.name == "data")
     return Envelope(
-        data=files["data"],
+        files=files,
         media_type=parse_options_header(content_type or "")[0],
-        fields=single["fields"],
-        background=single["background"],
-        samples=single["samples"],
-        reference_files=ReferenceFiles(
-            single["obo"], single["annotations"], single["gene_ids"], tuple(files["gmt"])
-        ),
         options=option_values(query, operation.request),
         choice=Request(**option_values(query, Request)),
         table=TableOptions(**option_values(query, TableOptions)),
@@ -104,22 +104,27 @@ def _is_option(part: Part, names: set[str]) -> bool:
     return part.name in names and is_short and (part.name not in PARTS or len(part.data.split()) == 1)
 
 
-def _files(parts: Sequence[Part], operation: Operation, limits: Limits) -> dict[str, list[File]]:
-    files: dict[str, list[File]] = {name: [] for name in PARTS}
+def open_files(parts: Sequence[Part], limits: Limits) -> Iterator[File]:
+    """The limit on bytes is for all of them together."""
     room = limits.body_bytes
     for part in parts:
+        yield (file := open_file(part.filename or part.name, part.data, room))
+        room = max(room - len(file.data), 0)
+
+
+def _files(parts: Sequence[Part], operation: Operation, limits: Limits) -> dict[str, list[File]]:
+    files: dict[str, dict[str, File]] = {name: {} for name in PARTS}
+    for part, file in zip(parts, open_files(parts, limits), strict=True):
         if part.name not in operation.parts:
             offered = ", ".join(operation.parts)
             detail = f"{operation.path} takes no part '{a_few([part.name])}'. Use: {offered}."
             raise Invalid("unknown_part", detail, pointer_to(part.name[:60]))
         siblings = files[part.name]
-        if siblings and part.name not in REPEATABLE_PARTS:
+        if siblings and not PARTS[part.name].repeats:
             raise Invalid("repeated_part", f"Send one `{part.name}` part only.", f"/{part.name}")
-        file = open_file(part.filename or part.name, part.data, room)
-        room = max(room - len(file.data), 0)
         name, serial = file.name, 1
-        while any(name == other.name for other in siblings):
+        while name in siblings:
             serial += 1
             name = f"{file.name} {serial}"
-        siblings.append(replace(file, name=name))
-    return files
+        siblings[name] = replace(file, name=name)
+    return {part: list(named.values()) for part, named in files.items()}

@@ -14,6 +14,8 @@ from msgspec.structs import FieldInfo
 
 from termfold.errors import Invalid, check_limit
 from termfold.formats.json_errors import explained, invalid_value, unknown_field
+from termfold.formats.text import text_of
+from termfold.formats.upload import File
 from termfold.model.common import Matrix, Request
 from termfold.model.limits import Limits
 from termfold.model.terms import Term
@@ -21,6 +23,7 @@ from termfold.model.terms import Term
 R = TypeVar("R", bound=Request)
 
 _MATRICES = ("matrix", "values", "linkage")
+_JSON = re.compile(r'\s*(\{|\[\s*["{\]])')
 _ARRAY = re.compile(rb"\s*\[")
 _NAMED_ARRAY = re.compile(rb'"(?<!\\")\s*:\s*\[')  # each form of `gene_sets` has one per set
 # In valid JSON: the next row of a matrix, or the first byte of what stands in a row's place.
@@ -37,7 +40,7 @@ def read_json(data: bytes, request_type: type[R], options: Mapping[str, object],
     """The request in a JSON body, together with the `options` of the query string."""
     fields = _fields_of(request_type)
     with explained(data):
-        body = _top_level(data, bare="terms" if "terms" in fields else "genes")
+        body = top_level(data, bare="terms" if "terms" in fields else "genes")
         for name in [*body, *options]:
             if name not in fields:
                 raise unknown_field(name, list(fields))
@@ -48,6 +51,16 @@ def read_json(data: bytes, request_type: type[R], options: Mapping[str, object],
         if field.required and values.get(name) is None:
             raise Invalid("missing_field", f"The request needs the field `{name}`.", f"/{name}")
     return request_type(**values)
+
+
+def json_in(file: File) -> bytes | None:
+    """JSON is known by its look, since curl sends everything as a form."""
+    start = file.data[:200].translate(None, b"\0\xef\xbb\xbf\xfe\xff").decode("latin-1")  # no byte-order mark
+    if not _JSON.match(start):
+        return None
+    return (
+        text_of(file.data, "/data").encode() if b"\0" in file.data[:4] else file.data
+    )  # PowerShell's UTF-16
 
 
 def write_json(result: Struct | Mapping[str, object], sink: BinaryIO) -> None:
@@ -69,7 +82,7 @@ def _fields_of(request_type: type[Request]) -> dict[str, FieldInfo]:
     return {field.name: field for field in msgspec.structs.fields(request_type)}
 
 
-def _top_level(data: bytes, bare: str) -> dict[str, Raw]:
+def top_level(data: bytes, bare: str) -> dict[str, Raw]:
     """The fields of the body, checked for syntax and not yet decoded."""
     text = memoryview(data)[len(BOM_UTF8) * data.startswith(BOM_UTF8) :]
     if _ARRAY.match(text):

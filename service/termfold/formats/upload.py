@@ -4,7 +4,8 @@ import gzip
 import io
 import re
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from termfold.errors import TooLarge, Unreadable
 
@@ -17,6 +18,9 @@ _ENDINGS = re.compile(
 class File:
     name: str  # without folders and endings; it names a list or a source, and is never a path
     data: bytes  # inflated
+    opened: dict[object, Any] = field(
+        default_factory=dict, compare=False
+    )  # so that no reader decodes it again
 
 
 @dataclass(frozen=True)

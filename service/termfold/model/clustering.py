@@ -65,7 +65,11 @@ class CutRequest(SplitRequest, kw_only=True):
 
 
 class BinaryCutRequest(CutRequest, kw_only=True):
-    """Terms to cluster by simplifyEnrichment's binary cut."""
+    """Terms to cluster by simplifyEnrichment's binary cut.
+
+    Terms are compared by their meaning in the ontology, and split in two again and again until each part
+    holds together. Choose it for GO terms that come without genes, or to match simplifyEnrichment.
+    """
 
     stability: Stability = False
 
@@ -81,7 +85,11 @@ class MethodRequest(BinaryCutRequest, kw_only=True):
 
 
 class KappaRequest(TermRequest, kw_only=True):
-    """Gene sets to group as Metascape does."""
+    """Gene sets to group as Metascape does.
+
+    Terms of any source are joined while they share enough genes, by Cohen's kappa. The result also has the
+    network of the best terms. Choose it to match Metascape, or to see which terms rest on the same genes.
+    """
 
     min_kappa: Annotated[
         float, Meta(description="Groups merge down to this mean kappa. Higher gives more.", ge=-1, le=1)

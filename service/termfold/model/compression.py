@@ -14,7 +14,11 @@ NodeSize = Annotated[int, Meta(ge=2, le=65_000)]
 
 
 class CompressRequest(EnrichmentOptions, kw_only=True):
-    """An expression matrix, to cut into the clusters that have a function."""
+    """An expression matrix, to cut into the clusters that have a function.
+
+    Genes are joined into a tree by their correlation, each branch is tested for enriched terms, and the best
+    branches that do not overlap become the clusters. There is no number of clusters to choose.
+    """
 
     genes: Annotated[list[str], Meta(description="The gene of each row. Repeats are allowed.")]
     samples: Annotated[list[str], Meta(description="The name of each column. Left out: numbers.")] = []

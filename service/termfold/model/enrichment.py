@@ -45,7 +45,11 @@ class EnrichmentOptions(Request, kw_only=True):
 
 
 class EnrichRequest(EnrichmentOptions, kw_only=True):
-    """One gene list, or several."""
+    """One gene list, or several.
+
+    Each term is tested for holding more of a list than chance would give, with a correction for testing many.
+    Send the `background` of genes that could have been found, if you know it.
+    """
 
     genes: Annotated[
         list[str] | None, Meta(description="Symbols, or Entrez, Ensembl or UniProt ids, in any case.")

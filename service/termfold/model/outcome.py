@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Generic, TypeVar
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 
 from termfold.model.common import Matrix, Result
 
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 R_co = TypeVar("R_co", bound=Result, covariant=True)
+# What went into a result, beyond what its options say. The Methods text tells of it.
+Use = Literal["annotations", "kappa_outside_ontology"]
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Outcome(Generic[R_co]):
     rows: Sequence[str] = ()
     # Compression: the whole tree as a SciPy linkage, whose leaf i is `result.genes[i]`.
     linkage: Matrix | None = None
-    # Compression: the same tree under each strategy, worked out only when a report asks.
-    alternatives: Callable[[], dict[str, R_co]] | None = None
+    # Compression: the same tree under each strategy, if a report may be written.
+    alternatives: Mapping[str, R_co] = field(default_factory=dict)
+    used: frozenset[Use] = frozenset()
     sent: SentRows | None = None

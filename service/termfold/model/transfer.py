@@ -1,6 +1,6 @@
 """Options about the bytes, and not the analysis: how to read a table, and what to write."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -10,6 +10,10 @@ from termfold.model.common import Input
 class TableOptions(Input, kw_only=True):
     """Overrides for what is found in a table by itself."""
 
+    kind: Annotated[
+        Literal["terms", "genes", "gene_results", "ranks", "matrix"] | None,
+        Meta(description="What every file of `data` is. Left out, its content tells."),
+    ] = None
     id_column: Annotated[str | None, Meta(description="The column of term ids, or of a matrix's genes.")] = (
         None
     )
@@ -23,7 +27,9 @@ class TableOptions(Input, kw_only=True):
 class OutputOptions(Input, kw_only=True):
     """What to write."""
 
-    format: Annotated[str | None, Meta(description="The output format. It overrides `Accept`.")] = None
+    format: Annotated[
+        str | None, Meta(description="The output format, or several for a zip. It overrides `Accept`.")
+    ] = None
     figure: Annotated[str | None, Meta(description="Which figure. Left out: the result's first.")] = None
     top: Annotated[
         Annotated[int, Meta(ge=1, le=100)] | None, Meta(description="How many clusters a figure names.")

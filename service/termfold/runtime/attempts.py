@@ -4,13 +4,15 @@ import asyncio
 import time
 from concurrent.futures import BrokenExecutor
 
+from termfold.analyses.needs import QUICK_TERMS
 from termfold.errors import TooLarge
+from termfold.runtime import tasks
 from termfold.runtime.admission import Admission, Ticket
 from termfold.runtime.faults import Failed, OutOfTime
 from termfold.runtime.machine import MB
 from termfold.runtime.messages import Grant, HandedBack, Reply, Task
 from termfold.runtime.pool import Pool
-from termfold.runtime.sizing import EXPRESS_MEMORY, QUICK_TERMS, SMALL_BODY
+from termfold.runtime.sizing import EXPRESS_MEMORY, SMALL_BODY
 from termfold.runtime.spool import size_of
 from termfold.runtime.worker import Worker
 
@@ -49,7 +51,7 @@ async def _attempt(task: Task, pool: Pool, ticket: Ticket, worker: Worker, most:
     start, deadline, before = time.monotonic(), ticket.arrival + seconds, worker.growth()
     # An analysis that minds the time gets to write what it has.
     grant = Grant(ticket.memory, most, admission.threads, worker.express, deadline - seconds / 10)
-    reply: asyncio.Future[Reply] = worker.call("perform", task, grant, pool.settings, pool.cache)
+    reply = worker.call(tasks.perform, task, grant, pool.settings, pool.cache)
     try:
         while not (await asyncio.wait([reply], timeout=_TICK))[0]:
             worker.check_alive()

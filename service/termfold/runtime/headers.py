@@ -3,25 +3,24 @@
 import json
 from collections.abc import Sequence
 
-from termfold.model.common import Notice
-from termfold.runtime.job import JobReport
+from termfold.model.common import Notice, Result
+from termfold.render.output import Format
+from termfold.render.report import report_policy
 
 _MOST_BYTES = 3_000  # by default, nginx takes 4 kB of headers in all
 _SVG_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
 
 
-def reply_headers(report: JobReport) -> dict[str, str]:
-    if report.format.name == "json":
+def reply_headers(format: Format, result: Result) -> dict[str, str]:
+    if format.name == "json":
         return {}
     headers = {
-        "termfold-warnings": warnings_header(report.warnings),
-        "termfold-unplaced": str(report.unplaced),
+        "termfold-warnings": warnings_header(result.warnings),
+        "termfold-unplaced": str(len(result.unplaced)),
     }
-    if report.format.name == "html":
-        from termfold.render.report import report_policy
-
+    if format.name == "html":
         headers["content-security-policy"] = report_policy()
-    if report.format.name == "svg":
+    if format.name == "svg":
         headers["content-security-policy"] = _SVG_POLICY
     return headers
 

@@ -1,103 +1,98 @@
-"""One job, from bytes to bytes. The server's workers and the command line both run it."""
+"""One job on a worker: read it, see that it fits, analyse it and write the reply."""
 
-import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+import tempfile
+from bisect import bisect
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from pkgutil import resolve_name
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
-import numpy as np
+import psutil
+import pyarrow as pa
 
-from termfold.analyses.context import Context
-from termfold.errors import check_limit
-from termfold.formats.envelope import Part, open_envelope
-from termfold.formats.request import read_request
-from termfold.model.common import Notice, Request, Result
-from termfold.model.operations import Operation
-from termfold.model.outcome import Outcome
-from termfold.model.terms import SimilarityResult, TermRequest
-from termfold.reference.catalog import Reference, open_catalog
-from termfold.reference.genes import gene_key
-from termfold.reference.uploads import own_reference
-from termfold.render.output import Format, negotiate, write
-from termfold.runtime.needs import Need, genes_need, items_of, matrix_need
+from termfold import steps
+from termfold.analyses import ANALYSES
+from termfold.analyses.needs import Need
+from termfold.errors import TooLarge
+from termfold.formats.envelope import Part, parts_of
+from termfold.formats.json import write_json
+from termfold.kernels.compiled import use_threads
+from termfold.model.terms import SimilarityResult
+from termfold.render.output import FORMATS, Format, negotiate
+from termfold.runtime.headers import reply_headers
+from termfold.runtime.isolation import isolated
+from termfold.runtime.machine import MB, own_memory
+from termfold.runtime.messages import Grant, HandedBack, Reply, Task
+from termfold.runtime.spool import Spool
 from termfold.settings import Settings
 
-
-@dataclass(frozen=True)
-class JobReport:
-    format: Format  # a form field may have chosen another than the caller of `run_job`
-    warnings: Sequence[Notice]
-    unplaced: int
-    items: int  # the terms or genes that were sent
+_BASE = 24 * MB
+_AS_IMAGE, _AS_ARROW, _AS_TEXT = 4, 8, 22  # bytes per cell of a similarity matrix
 
 
-def run_job(
-    operation: Operation,
-    parts: Sequence[Part],
-    query: Sequence[tuple[str, str]],
-    format: Format,
-    settings: Settings,
-    sink: BinaryIO,
-    *,
-    progress: Callable[[str], None] = lambda stage: None,
-    admit: Callable[[Need], None] = lambda need: None,
-    memory: float = math.inf,
-    deadline: float = math.inf,
-    cache: Path | None = None,
-) -> JobReport:
-    """`admit` hears what the job needs before that is spent, and may raise.
+def run_job(task: Task, grant: Grant, settings: Settings, cache: Path) -> Reply:
+    use_threads(grant.threads)
+    pa.set_cpu_count(grant.threads)
+    task.folder.mkdir(0o700, parents=True, exist_ok=True)
+    tempfile.tempdir = str(task.folder)  # so that no library's files outlast the request
+    try:
+        with Spool(task.folder / "reply") as sink:
+            if task.analysis:
+                return _analyse(task, grant, settings, cache, sink)
+            write_json(found := steps.inspect(_parts(task, settings), settings), cast(BinaryIO, sink))
+            return Reply(sink.finish(), FORMATS["json"], {}, len(found.files))
+    finally:
+        with suppress(OSError):
+            task.folder.rmdir()  # if it is empty
 
-    `memory` is the most that it could be given, and `cache` is a folder for uploaded ontologies.
-    """
-    limits, catalog = settings.limits, open_catalog(settings.reference)
-    progress("Reading")
-    envelope = open_envelope(parts, query, operation, limits)
-    if envelope.output.format:
-        format = negotiate(operation, envelope.output.format, None)
-    own = own_reference(envelope.reference_files, limits, cache)
 
-    reading = read_request(
-        envelope, operation, limits, lambda genes: _known_share(genes, catalog.select(envelope.choice, own))
+def _parts(task: Task, settings: Settings) -> list[Part]:
+    body = task.body if isinstance(task.body, bytes) else task.body.read_bytes()
+    return parts_of(body, task.content_type, task.content_encoding, settings.limits)
+
+
+def _analyse(task: Task, grant: Grant, settings: Settings, cache: Path, sink: Spool) -> Reply:
+    process, analysis = psutil.Process(), ANALYSES[task.analysis or ""]
+    before = own_memory(process)
+    job = steps.read(analysis, _parts(task, settings), task.query, settings, cache)
+    # A form field may name another format than the query and the headers did.
+    format = negotiate(analysis, job.output.format, None) if job.output.format else task.format
+    steps.check_format(job, format)
+    need = _with_output(analysis.need(job.request, job.context), format, analysis.result is SimilarityResult)
+    _admit(need, grant, max(0, own_memory(process) - before))
+    outcome = steps.analyse(
+        job.within(
+            deadline=grant.deadline, memory=grant.most_memory, isolated=isolated, for_report=format.reports
+        )
     )
-    request = reading.request
-    context = Context(catalog.select(request, own), limits, deadline, memory, progress)
-
-    def before_matrix(request: TermRequest, terms: int) -> None:
-        if operation.result is SimilarityResult and format.matrix_as_text:
-            advice = "Ask for Arrow instead, with `format=arrow`."
-            check_limit(terms, limits.text_matrix_terms, "terms in a text matrix", advice, "/terms")
-        admit(matrix_need(request, terms, format))
-
-    if isinstance(request, TermRequest):  # only the analysis knows how many terms pass its filters
-        context = replace(context, before_matrix=partial(before_matrix, request))
-    else:
-        admit(genes_need(request, format))
-    outcome = replace(run_analysis(operation, request, context), sent=reading.sent)
-    result = outcome.result
-    result.unplaced = [*reading.unplaced, *result.unplaced]
-    result.warnings = [*reading.warnings, *result.warnings]
-    result.tables = list(reading.tables)
-
-    progress("Writing")
-    write(outcome, format, envelope.output, sink)
-    return JobReport(format, result.warnings, len(result.unplaced), items_of(request))
+    steps.write(outcome, format, job.output, cast(BinaryIO, sink))
+    return Reply(sink.finish(), format, reply_headers(format, outcome.result), need.items)
 
 
-def run_analysis(operation: Operation, request: Request, context: Context) -> Outcome[Result]:
-    analysis = resolve_name(f"termfold.analyses.{operation.name}:{operation.name}")
-    outcome: Outcome[Result] = analysis(request, context)
-    outcome.result.warnings += context.reference.warnings
-    return outcome
+def _with_output(need: Need, format: Format, writes_matrix: bool) -> Need:
+    fixed = _BASE + format.drawing_megabytes * MB
+    per_pair = _AS_IMAGE * bool(format.drawing_megabytes and need.per_pair)
+    per_pair += (_AS_TEXT if format.matrix_as_text else _AS_ARROW) * writes_matrix
+    return replace(
+        need, fixed=need.fixed + fixed, per_pair=need.per_pair + per_pair, wanted=need.wanted + fixed
+    )
 
 
-def _known_share(genes: Sequence[str], reference: Reference) -> float:
-    """The share of these names that the annotations or the caller's own gene sets know."""
-    lists = (table["genes"].combine_chunks() for table in reference.own_sets.values())
-    own = {gene_key(name) for each in lists for name in each.flatten().unique().to_pylist()}
-    known = np.array([gene_key(name) in own for name in genes], bool)
-    if reference.annotations:
-        known |= reference.annotations.genes.find(genes) >= 0
-    return float(known.mean()) if genes else 0.0
+def _admit(need: Need, grant: Grant, used: int) -> None:
+    """`used` is what reading the request took."""
+
+    def memory_for(items: int) -> int:
+        return need.memory_for(items) + used * items // max(1, need.items)
+
+    memory, most = memory_for(need.items), grant.most_memory
+    if memory > most:
+        fitting = bisect(range(need.items), most * 0.95, key=memory_for) // 10 * 10
+        raise TooLarge(
+            "memory_exceeded",
+            f"{need.items:,} {need.unit} need about {memory // MB:,} MB here, and this server can give a job "
+            f"{most // MB:,} MB. About {fitting:,} {need.unit} would fit. Send fewer, or add memory.",
+        )
+    memory = min(most, max(memory, used + need.wanted))
+    if memory > grant.memory or (grant.express and need.slow):
+        # The next reading may take a little more.
+        raise HandedBack(min(most, memory + used // 4 + 8 * MB), need.slow)

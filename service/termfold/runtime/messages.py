@@ -12,7 +12,7 @@ from termfold.runtime.spool import Payload
 class Task:
     """A request, still unread."""
 
-    operation: str
+    analysis: str | None  # None asks what kind each file is
     format: Format
     query: Sequence[tuple[str, str]]
     content_type: str | None

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from termfold.errors import Refusal
 from termfold.model.service import ServiceInfo
-from termfold.runtime import series
+from termfold.runtime import series, tasks
 from termfold.runtime.admission import Admission
 from termfold.runtime.faults import Busy, Failed, unexpected
 from termfold.runtime.logs import log
@@ -85,7 +85,7 @@ class Pool:
             log(level, "worker ended", pid=worker.pid, reason=worker.end_reason)
 
     async def _describe(self, worker: Worker) -> None:
-        info = await worker.call("describe", self.settings, self.sizing.memory)
+        info = await worker.call(tasks.describe, self.settings, self.sizing.memory)
         if not self.info:
             self.info = info
             self._started.set()

@@ -26,14 +26,14 @@ def _prepare() -> None:
     gc.disable()  # nearly all that is made now will stay
 
     from termfold.kernels.compiled import use_threads
-    from termfold.runtime import tasks, warmup  # noqa: F401
+    from termfold.runtime import job, tasks, warmup  # noqa: F401
 
     with suppress(Refusal):  # a bad mount: the first worker tells the server
-        for job in warmup.tiny_jobs(settings):
+        for tiny in warmup.tiny_jobs(settings):
             try:
-                job.run(settings)
+                tiny.run(settings)
             except Exception as error:  # the other analyses can still be served
-                log("error", "warm-up failed", operation=job.operation, trace=unexpected(error).trace)
+                log("error", "warm-up failed", operation=tiny.analysis, trace=unexpected(error).trace)
     use_threads(1)  # only now, since it looks for the loaded libraries once
     gc.collect()
     gc.freeze()  # or each worker's collector would copy the pages that they share

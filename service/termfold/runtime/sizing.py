@@ -7,7 +7,7 @@ from termfold.runtime import machine
 from termfold.runtime.machine import MB
 from termfold.settings import Settings
 
-SMALL_BODY, QUICK_TERMS = MB, 1_200
+SMALL_BODY = MB
 EXPRESS_MEMORY = 160 * MB  # for the job on the express worker
 _BASE_MEMORY = 400 * MB  # the serving process, and the template whose pages all workers share
 _LEAST_JOB_MEMORY = 128 * MB

@@ -1,39 +1,38 @@
 """Tiny jobs that compile every kernel and fill the caches, so that no request has to."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import msgspec
 import numpy as np
 
+from termfold import steps
+from termfold.analyses import ANALYSES
 from termfold.formats.envelope import Part
 from termfold.model.common import Request
 from termfold.model.limits import Limits
-from termfold.model.operations import OPERATIONS
 from termfold.reference.catalog import OwnReference, open_catalog
 from termfold.render.output import FORMATS
-from termfold.runtime.examples import EXAMPLES
-from termfold.runtime.job import run_job
 from termfold.settings import Settings
 
 
 @dataclass(frozen=True)
 class TinyJob:
-    operation: str
-    body: bytes | dict[str, object]
+    analysis: str
+    body: bytes | Mapping[str, object]
     format: str = "json"
 
     def run(self, settings: Settings) -> None:
         data = self.body if isinstance(self.body, bytes) else msgspec.json.encode(self.body)
         roomy = msgspec.structs.replace(settings, limits=Limits())
-        parts = [Part("data", None, None, data)]
-        run_job(OPERATIONS[self.operation], parts, [], FORMATS[self.format], roomy, io.BytesIO())
+        job = steps.read(ANALYSES[self.analysis], [Part("data", None, None, data)], [], roomy)
+        steps.write(steps.analyse(job), FORMATS[self.format], job.output, io.BytesIO())
 
 
 def warm_up(settings: Settings) -> None:
     """Fill the caches on disk, as for an image: Numba's kernels, and Matplotlib's fonts."""
-    for job in [*tiny_jobs(settings), TinyJob("binary_cut", EXAMPLES["binary_cut"], "png")]:
+    for job in [*tiny_jobs(settings), TinyJob("binary_cut", ANALYSES["binary_cut"].example, "png")]:
         job.run(settings)
 
 
@@ -44,8 +43,7 @@ def tiny_jobs(settings: Settings) -> Iterator[TinyJob]:
         ontology.ids[term] for term in np.flatnonzero((ontology.namespace == 0) & ~ontology.obsolete)
     ]
     few, many = ontology.ids[::1000], processes[:: len(processes) // 900]
-    for name in ["kappa_hierarchical", "enrich", "compress", "metrics"]:
-        yield TinyJob(name, EXAMPLES[name])
+    yield from (TinyJob(name, each.example) for name, each in ANALYSES.items() if name != "compare")
     for measure in ["wang", "xgrasm", "kappa"]:
         yield TinyJob("similarity", {"terms": few, "measure": measure}, "arrow")
     yield TinyJob("binary_cut", {"terms": [*few, "GOBP_DNA_REPAIR", "unknown"], "splitter": "best"})

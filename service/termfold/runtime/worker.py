@@ -6,15 +6,19 @@ import multiprocessing.connection
 import multiprocessing.forkserver
 import os
 import sys
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from pkgutil import resolve_name
-from typing import Any
+from typing import ParamSpec, TypeVar
 
 import psutil
 
+from termfold.runtime import tasks
 from termfold.runtime.machine import MB, own_memory
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 # Elsewhere, system libraries do not survive a fork, so each worker warms up by itself.
 _FORKED = sys.platform == "linux"
@@ -54,14 +58,13 @@ class Worker:
 
     async def start(self, scratch: Path) -> None:
         # The first `submit` blocks until the template is warm.
-        begun = await asyncio.to_thread(self._executor.submit, _call, "begin", scratch)
+        begun = await asyncio.to_thread(self._executor.submit, tasks.begin, scratch)
         self._process = psutil.Process(await asyncio.wrap_future(begun))
         self._first_memory = self.growth()
 
-    def call(self, function: str, *arguments: object) -> asyncio.Future[Any]:
-        """Run a function of `runtime.tasks`. It goes by name, since importing it would load Numba here."""
+    def call(self, task: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> asyncio.Future[T]:
         self.check_alive()
-        return asyncio.wrap_future(self._executor.submit(_call, function, *arguments))
+        return asyncio.wrap_future(self._executor.submit(task, *args, **kwargs))
 
     def check_alive(self) -> None:
         if self.end_reason:
@@ -87,7 +90,3 @@ class Worker:
             gone = thread.submit(lambda: multiprocessing.connection.wait([processes[0].sentinel]))
             thread.shutdown(wait=False)
             await asyncio.wrap_future(gone)
-
-
-def _call(function: str, *arguments: object) -> Any:
-    return resolve_name(f"termfold.runtime.tasks:{function}")(*arguments)

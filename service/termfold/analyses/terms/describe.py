@@ -64,7 +64,7 @@ def describe(
         lists=study.placement.lists,
         **study.result_fields(),
     )
-    return Outcome(result, study.similarity, study.ids), ids
+    return study.outcome(result), ids
 
 
 def _best(entries: Iterable[Entry]) -> Significance:

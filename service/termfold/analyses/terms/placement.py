@@ -10,7 +10,7 @@ from termfold.analyses.terms.measures import SEMANTIC
 from termfold.analyses.terms.term_lookup import AMBIGUOUS, find_by_id, find_by_name, why_missing
 from termfold.errors import Invalid, a_few, check_limit
 from termfold.model.common import Notice, Reason, Unplaced
-from termfold.model.terms import Term
+from termfold.model.terms import Term, TermRequest
 from termfold.reference.catalog import Reference
 from termfold.reference.ontology import Ontology
 
@@ -71,6 +71,12 @@ def place(
         )
         raise Invalid("no_genes", detail, "/terms")
     return placement
+
+
+def placed_terms(request: TermRequest, context: Context) -> int:
+    """How many terms of any request take part."""
+    measure = getattr(request, "measure", "kappa") if getattr(request, "matrix", None) is None else OWN_MATRIX
+    return len(place(request.terms, measure, getattr(request, "max_p", 1.0), context).entries)
 
 
 def _significant(entries: list[Entry], max_p: float | None, placement: Placement) -> list[Entry]:

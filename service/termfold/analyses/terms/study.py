@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -23,9 +23,11 @@ from termfold.analyses.terms.placement import BY_GENES, OWN_MATRIX, Placement, p
 from termfold.kernels.compiled import Floats, Indices, Mask
 from termfold.kernels.scores import groups_of
 from termfold.model.clustering import MatrixRequest
-from termfold.model.common import Notice
+from termfold.model.common import Notice, Result
+from termfold.model.outcome import Outcome, Use
 from termfold.model.terms import ContentKind, TermRequest
 
+R = TypeVar("R", bound=Result)
 # Labels, counted from 0, for some rows of a similarity matrix.
 Clusterer = Callable[[Floats, Indices], Indices]
 
@@ -41,6 +43,7 @@ class Study:
     genes: GeneTable | None = None  # those that were sent, or else borrowed
     content: Content | None = None  # under a semantic measure
     resolved: dict[str, object] = field(default_factory=dict)  # options that the data decided
+    used: set[Use] = field(default_factory=set)
 
     @property
     def ids(self) -> list[str]:
@@ -78,6 +81,9 @@ class Study:
     def warn(self, code: str, detail: str) -> None:
         self.placement.warnings.append(Notice(code, detail))
 
+    def outcome(self, result: R) -> Outcome[R]:
+        return Outcome(result, self.similarity, self.ids, used=frozenset(self.used))
+
     def result_fields(self, **resolved: object) -> dict[str, Any]:
         """The fields that every result ends with."""
         return {
@@ -111,7 +117,6 @@ def measured(
     kind: ContentKind | None = None,
 ) -> Study:
     """The study of placed terms, with the matrix in the order of `entries`."""
-    context.before_matrix(len(entries))
     context.progress("Measuring similarity")
     study = Study(request, context, placement, entries)
     study.blocks = [np.arange(len(entries))] if entries else []
@@ -136,12 +141,15 @@ def _measure_meaning(study: Study, kind: ContentKind | None) -> None:
     for row in known[unannotated(reference, terms[known])] if reference.annotations else ():
         study.entries[row].flags.append("unannotated")
     study.resolved["ic"] = kind
+    if kind != "structure" and measure != "wang":
+        study.used.add("annotations")
     study.content = information_content(reference, kind)
     study.similarity = SEMANTIC[measure](reference.ontology, study.content, terms)
     study.blocks = groups_of(np.where(terms >= 0, reference.ontology.namespace[terms], -1))
     if study.genes and len(others := np.flatnonzero(terms < 0)):
         kappa = _overlap(study, GeneTable(study.genes.names, study.genes.sets[others]), "kappa")
         study.similarity[np.ix_(others, others)] = np.maximum(kappa, 0, out=kappa)
+        study.used.add("kappa_outside_ontology")
         study.warn(
             "by_genes",
             f"{len(others):,} terms are not in '{reference.ontology.name}'. They are compared by their "
@@ -154,6 +162,7 @@ def _measure_overlap(study: Study) -> None:
     if annotations and any(entry.term >= 0 and not entry.genes for entry in study.entries):
         study.genes = _lent_genes(study.entries, annotated_genes(annotations, study.terms), study)
         detail = f"No term lists genes, so each has all its genes in the annotations '{annotations.name}'."
+        study.used.add("annotations")
         study.warn("genes_from_reference", detail)
     if study.genes:
         study.similarity = _overlap(study, study.genes, study.placement.measure)

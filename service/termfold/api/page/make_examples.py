@@ -3,19 +3,14 @@
 `genes.txt` and `gene-lists.tsv` are sources: well-known genes of a few processes, not experimental results.
 """
 
-import io
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from termfold.formats.envelope import Part
+import termfold
 from termfold.model.common import Matrix, Request
-from termfold.model.operations import OPERATIONS
 from termfold.reference.catalog import OwnReference, open_catalog
-from termfold.render.output import FORMATS
-from termfold.runtime.job import run_job
-from termfold.settings import Settings
 
 FOLDER = Path(__file__).parent / "examples"
 HOURS = np.repeat([0, 2, 6, 12, 24, 48], 3)
@@ -54,10 +49,8 @@ def simulate_expression(random: np.random.Generator) -> None:
 
 def enrich(genes: str, terms: str, *columns: str) -> None:
     """Our own enrichment of a gene file, as a table like those that other tools write."""
-    parts, sink = [Part("data", genes, None, (FOLDER / genes).read_bytes())], io.BytesIO()
-    options = [("sources", "GO:BP"), ("max_term_size", "500")]
-    run_job(OPERATIONS["enrich"], parts, options, FORMATS["tsv"], Settings(), sink)
-    table = pd.read_csv(io.BytesIO(sink.getvalue()), sep="\t").dropna(subset="id")
+    table = termfold.enrich(FOLDER / genes, sources=["GO:BP"], max_term_size=500).to_pandas()
+    table["genes"] = table["genes"].str.join(",")
     table = table[[*columns, "id", "name", "p_value", "enrichment", "genes"]].round({"enrichment": 1})
     table.to_csv(FOLDER / terms, sep="\t", index=False, float_format="%.3g")
 

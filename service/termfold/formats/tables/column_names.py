@@ -75,6 +75,11 @@ COLUMN_NAMES = {
     "gene_list": ["(up|down)(regulated)?(genes)?|degs?|x|v1|targets|candidates|background|universe"],
     "symbol": ["(gene|hgnc|mgi)?symbols?", "(external)?genename"],
     "alias": ["(gene|external)?(alias|aliases|synonyms?)|preferredname|genenames"],
+    "effect": [
+        "(avg|shrunken)?(log2?|lg)(fc|foldchanges?)|(avg)?lfc|avgdiff",
+        ".*(log2?fc|log2?foldchange).*",
+    ],
+    "sample": ["samples?(ids?|names?)?|run|cell|barcode|library|geoaccession|patient|subject"],
     # Tables of annotations.
     "query": ["query(name|id)?|seq(name|id)|sequence(name|id)?|transcript(id)?"],
     "go": ["gos?|go(term)?(ids?|acc|accession)|geneontology(ids?)?|goidlist|geneontology(blast[px]?|pfam)"],

@@ -16,7 +16,7 @@ from termfold.formats.tables.grid import Grid, Table
 from termfold.formats.tables.matrix_layout import matrix_head, sample_columns
 from termfold.formats.tables.numbers import Body
 from termfold.formats.tables.samples import in_sample_order
-from termfold.formats.tables.sources import grids_of, refuse_other_kinds
+from termfold.formats.tables.sources import grids_of
 from termfold.formats.upload import File
 from termfold.model.common import Matrix, Unplaced
 from termfold.model.limits import Limits
@@ -36,9 +36,9 @@ class _Expression:
 
 
 def read_expression(
-    files: Sequence[File], options: TableOptions, limits: Limits, known_share: KnownShare
-) -> Contents:
-    found, parts = Contents(), list[_Expression]()
+    files: Sequence[File], options: TableOptions, limits: Limits, known_share: KnownShare, found: Contents
+) -> None:
+    parts = list[_Expression]()
     for file in files:
         grids = grids_of(file, "/data", options.sheet, limits)
         if len(grids) > 1:
@@ -56,7 +56,6 @@ def read_expression(
     found.fields = {"genes": genes, "samples": whole.samples, "values": values}
     if whole.tracks:
         found.fields["sample_annotations"] = in_sample_order(whole.tracks, whole.samples)
-    return found
 
 
 def _numbers_in(grid: Grid) -> int:
@@ -67,7 +66,6 @@ def _read(
     grid: Grid, options: TableOptions, limits: Limits, known_share: KnownShare, found: Contents, alone: bool
 ) -> _Expression:
     grid, tracks = geo_table(grid) if (from_geo := is_geo(grid)) else (grid, {})
-    refuse_other_kinds(grid, "an expression matrix")
     head, annotation_rows = matrix_head(grid, known_share)
     # Columns of gene ids and the like come on top of the samples.
     check_limit(len(head.header), limits.samples + 100, "columns", _PSEUDOBULK, "/data")

@@ -1,13 +1,11 @@
 """Which column of a table holds its genes."""
 
-import re
 from collections.abc import Callable, Sequence
 
 from termfold.errors import a_few
 from termfold.formats.tables.cells import present
-from termfold.formats.tables.column_names import columns_for, has_role, split_list
+from termfold.formats.tables.column_names import columns_for, has_role
 from termfold.formats.tables.grid import Table
-from termfold.formats.tables.term_ids import has_go_id
 
 KnownShare = Callable[[Sequence[str]], float]  # the share of these names that are known genes
 _MOST_CANDIDATES = 12
@@ -17,7 +15,6 @@ def gene_candidates(table: Table, chosen: str | None, option: str = "id_column")
     """Columns of text, and columns of numbers that may be Entrez ids. Those named as genes come first."""
     if chosen is not None:
         return [table.column_named(chosen, option)]
-    _refuse_terms(table)
     usable = [
         at
         for at, name in enumerate(table.header)
@@ -45,23 +42,3 @@ def best_gene_column(columns: Sequence[Sequence[str]], known_share: KnownShare) 
         shares.append(known_share(sample) * len(distinct) / max(len(cells), 1))
     best = max(range(len(shares)), key=shares.__getitem__)
     return best, shares[best]
-
-
-def _refuse_terms(table: Table) -> None:
-    """Another tool's enrichment result has numbers and genes too."""
-    names = [split_list(name)[0] for name in table.header[:200]]
-    lists = [at for at in columns_for(names, "genes") if not has_role(names[at], "symbol")]
-    is_scored = bool(columns_for(names, "signed_score")) and any(has_role(name, "test") for name in names)
-    if (
-        is_scored
-        or table.share(0, has_go_id) > 0.5
-        or any(table.share(at, _lists_several) > 0.5 for at in lists)
-    ):
-        detail = (
-            "the rows are terms, and this endpoint takes genes. Send such a table to /cluster/binary-cut."
-        )
-        raise table.grid.fault("not_genes", detail)
-
-
-def _lists_several(cell: str) -> bool:
-    return len(re.findall(r"[^,/|; ]+", cell[:200])) > 2

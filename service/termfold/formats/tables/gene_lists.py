@@ -10,7 +10,7 @@ from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.gene_column import KnownShare
 from termfold.formats.tables.gene_results import Lists, gene_list_columns, lists_of_results
 from termfold.formats.tables.grid import HEAD_ROWS, Grid, Row, Table, aligned
-from termfold.formats.tables.sources import grids_of, refuse_other_kinds
+from termfold.formats.tables.sources import grids_of
 from termfold.formats.upload import File
 from termfold.model.limits import Limits
 from termfold.model.transfer import TableOptions
@@ -21,9 +21,9 @@ _MOST_TITLE_ROWS, _MOST_PROBED = 20, 12
 
 
 def read_gene_lists(
-    files: Sequence[File], options: TableOptions, limits: Limits, known_share: KnownShare
-) -> Contents:
-    found, lists = Contents(), Lists()
+    files: Sequence[File], options: TableOptions, limits: Limits, known_share: KnownShare, found: Contents
+) -> None:
+    lists = Lists()
     for file in files:
         grids = _gene_grids(grids_of(file, "/data", options.sheet, limits), known_share, found)
         for grid in grids:
@@ -34,7 +34,6 @@ def read_gene_lists(
     if not any(lists.values()):
         raise Invalid("no_genes", f"'{files[0].name}' holds no genes.", "/data")
     found.fields |= {"genes": lists[""]} if list(lists) == [""] else {"lists": lists}
-    return found
 
 
 def read_background(file: File, limits: Limits, known_share: KnownShare, found: Contents) -> list[str]:
@@ -62,7 +61,6 @@ def _lists_in(
     grid: Grid, options: TableOptions | None, limits: Limits, known_share: KnownShare, found: Contents
 ) -> Lists:
     """Without `options`, the file is a background."""
-    refuse_other_kinds(grid, "genes")
     rows = grid.all_rows(-1, 2 * limits.genes, limits)
     rows = [row for row in rows if not row.cells[0].startswith("#") or has_role(row.cells[0], "gene")] or rows
     chosen = (options.genes_column or options.id_column) if options else None

@@ -24,6 +24,12 @@ def similarity_in(grid: Grid, limits: Limits) -> tuple[Grid, Matrix] | None:
         if (matrix := matrix_of(grid.arrow)) is not None:
             rest = grid.arrow.drop_columns("similarity")
             return replace(grid, rows=partial(arrow_rows, rest), arrow=rest), matrix
+    square = square_head(grid)
+    return _read_square(*square, limits) if square else None
+
+
+def square_head(grid: Grid) -> tuple[Table, int] | None:
+    """The top of a table whose rows have the labels of its columns, and the column of those labels."""
     for position, header in enumerate(grid.head[:_MOST_TITLE_ROWS], 1):
         if any(map(is_number, header.cells[:5])) and header.cells[0].lower() not in ("", "id"):
             continue
@@ -32,7 +38,7 @@ def similarity_in(grid: Grid, limits: Limits) -> tuple[Grid, Matrix] | None:
         for at in (0, len(header.cells) - 1):
             labels = {_loose(row.cell(at)) for row in rows}
             if len(labels & names) >= max(2, len(labels) / 2):
-                return _read_square(Table(grid, aligned(header, rows), rows), at, limits)
+                return Table(grid, aligned(header, rows), rows), at
     return None
 
 

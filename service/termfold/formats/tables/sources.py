@@ -1,4 +1,4 @@
-"""What kind of file this is, by its first bytes, and the grids in it."""
+"""The grids in a file, whose first bytes tell text, a workbook and Arrow apart."""
 
 from __future__ import annotations
 
@@ -19,12 +19,6 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 ARROW = (b"\xff\xff\xff\xff", b"ARROW1")
-_OTHER_KINDS = {
-    "!gaf-version": "a file of annotations. Send it as the part `annotations`",
-    "format-version:": "an ontology. Send it as the part `obo`",
-    "[Term]": "an ontology. Send it as the part `obo`",
-    "^DATA": "a GEO dataset. Send it to /dendrogram/compress",
-}
 _MARKUP = (b"<!doctype", b"<html", b"<?xml")
 
 
@@ -32,6 +26,12 @@ def grids_of(
     file: File, pointer: str, sheet: str | None, limits: Limits, prefer_tabs: bool = False
 ) -> list[Grid]:
     """One grid or more, none of them empty. `prefer_tabs` is for formats whose rows differ in length."""
+    if (key := (pointer, sheet, prefer_tabs)) not in file.opened:
+        file.opened[key] = _grids(file, pointer, sheet, limits, prefer_tabs)
+    return list(file.opened[key])
+
+
+def _grids(file: File, pointer: str, sheet: str | None, limits: Limits, prefer_tabs: bool) -> list[Grid]:
     if file.data.startswith(ARROW):
         from termfold.formats.arrow import read_arrow
 
@@ -45,12 +45,6 @@ def grids_of(
     if not (grids := [grid for grid in grids if next(grid.rows(), None)]):
         raise Unreadable("empty_file", f"'{file.name}' is empty.", pointer)
     return grids
-
-
-def refuse_other_kinds(grid: Grid, wanted: str) -> None:
-    for mark, kind in _OTHER_KINDS.items():
-        if grid.head[0].cells[0].startswith(mark):
-            raise grid.fault("wrong_kind", f"this is {kind}. Here, the endpoint needs {wanted}.")
 
 
 def _utf8(file: File, pointer: str) -> bytes:

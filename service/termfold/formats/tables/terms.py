@@ -11,7 +11,7 @@ from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.grid import Grid, Row, Table, aligned
 from termfold.formats.tables.sent import sent_rows
 from termfold.formats.tables.similarity import similarity_in
-from termfold.formats.tables.sources import grids_of, refuse_other_kinds
+from termfold.formats.tables.sources import grids_of
 from termfold.formats.tables.term_columns import P_ROLES, Layout, layout_of
 from termfold.formats.tables.term_header import header_row
 from termfold.formats.tables.term_ids import has_id
@@ -29,9 +29,11 @@ class _Source:
     table: Table | None = None  # None when it is only a list of ids or sets
 
 
-def read_terms(files: Sequence[File], options: TableOptions, wanted: set[str], limits: Limits) -> Contents:
+def read_terms(
+    files: Sequence[File], options: TableOptions, wanted: set[str], limits: Limits, found: Contents
+) -> None:
     """`wanted` has the fields of the operation's request."""
-    found, sources = Contents(), list[_Source]()
+    sources = list[_Source]()
     for file in files:
         grids = _term_grids(grids_of(file, "/data", options.sheet, limits), options, found)
         for grid in grids:
@@ -49,12 +51,11 @@ def read_terms(files: Sequence[File], options: TableOptions, wanted: set[str], l
     terms = found.fields["terms"] = [term for source in sources for term in source.rows.terms]
     if not terms:
         raise Invalid("no_terms", f"'{files[0].name}' has no row with a term.", "/data")
-    found.unplaced = [entry for source in sources for entry in source.rows.unplaced]
+    found.unplaced += [entry for source in sources for entry in source.rows.unplaced]
     found.fields |= _own_clusters(sources, options, wanted)
     tables = {source.name: source.table for source in sources if source.table}
     if len(tables) == len(sources):
         found.sent = sent_rows(tables, [id_ for source in sources for id_ in source.rows.ids])
-    return found
 
 
 def _term_grids(grids: list[Grid], options: TableOptions, found: Contents) -> list[Grid]:
@@ -84,7 +85,6 @@ def _look(grid: Grid, options: TableOptions) -> tuple[tuple[bool, bool, int], li
 def _read_grid(
     grid: Grid, name: str, options: TableOptions, wanted: set[str], limits: Limits, found: Contents
 ) -> _Source:
-    refuse_other_kinds(grid, "terms")
     if square := similarity_in(grid, limits):
         if "matrix" not in wanted:
             raise grid.fault("not_a_term_table", "this endpoint takes no similarity matrix.")

@@ -10,11 +10,11 @@ from termfold.formats.json import write_json
 from termfold.model.common import Result
 from termfold.model.outcome import Outcome
 from termfold.render.exports.sent import join_by_term
-from termfold.render.exports.views import VIEWS
+from termfold.render.exports.views import main_table
 
 
 def write_arrow(outcome: Outcome[Result], sink: BinaryIO) -> None:
-    view = VIEWS[type(outcome.result)]
+    view = main_table(outcome.result)
     columns = view.columns(outcome.result)
     if view.row_per_term and outcome.sent:
         columns = join_by_term(columns, outcome.sent)

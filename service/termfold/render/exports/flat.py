@@ -11,7 +11,7 @@ from termfold.model.outcome import Outcome
 from termfold.model.terms import SimilarityResult
 from termfold.render.exports.records import Columns, columns_of, texts
 from termfold.render.exports.sent import join_by_row
-from termfold.render.exports.views import VIEWS
+from termfold.render.exports.views import main_table
 
 _CELLS_AT_ONCE = 500_000
 
@@ -52,7 +52,7 @@ def flatten(outcome: Outcome[Result]) -> FlatTable:
     result = outcome.result
     if isinstance(result, SimilarityResult):
         return _square(result)
-    view = VIEWS[type(result)]
+    view = main_table(result)
     columns = view.columns(result)
     missing = result.unplaced
     if view.row_per_term and outcome.sent:

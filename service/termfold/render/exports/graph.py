@@ -8,7 +8,7 @@ import pyarrow as pa
 from termfold.formats.json import encode_json
 from termfold.model.clustering import Edge, KappaClustering
 from termfold.render.exports.records import Columns, columns_of, integers, texts
-from termfold.render.exports.views import VIEWS
+from termfold.render.exports.views import main_table
 from termfold.render.figures.network import term_points
 from termfold.render.figures.parts.palette import cluster_colour
 
@@ -47,7 +47,7 @@ def _node_columns(result: KappaClustering) -> Columns:
     rows = [row_of[id_] for id_ in result.network.nodes]
     members = [result.terms[row] for row in rows]
     columns = {
-        name: column.take(integers(rows)) for name, column in VIEWS[type(result)].columns(result).items()
+        name: column.take(integers(rows)) for name, column in main_table(result).columns(result).items()
     }
     labels = {cluster.representative: cluster.label for cluster in result.clusters}
     del columns["inputs"]

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from termfold.formats.json import encode_json
-from termfold.model.clustering import Cluster, Clustering, KappaClustering, Scores
+from termfold.model.clustering import Cluster, Clustering, Scores
 from termfold.model.common import Notice, Result, Unplaced
 from termfold.model.comparison import CompareResult, Concordance, MethodResult, MetricsResult
 from termfold.model.compression import Compression, GeneCluster
@@ -18,7 +18,8 @@ from termfold.model.terms import SimilarityResult, Term
 from termfold.render.exports.flat import FlatTable, flat_table, flatten, stacked
 from termfold.render.exports.records import Columns, columns_of, integers, numbers, text_lists, texts
 from termfold.render.exports.sent import join_by_term
-from termfold.render.exports.views import VIEWS, list_columns
+from termfold.render.exports.views import list_columns, main_table
+from termfold.render.showings import showing_of
 
 _PROFILES = {"eigengene": "Eigengenes", "mean_profile": "Mean profiles"}
 
@@ -30,10 +31,13 @@ class WorkbookSheet:
     summaries: frozenset[int] = frozenset()  # rows that head a group of the rows below
 
 
+Sheets = Callable[[Outcome[Any], WorkbookSheet], Iterator[WorkbookSheet]]  # those around the main table
+
+
 def sheets_of(outcome: Outcome[Result]) -> Iterator[WorkbookSheet]:
     result = outcome.result
-    table = WorkbookSheet(VIEWS[type(result)].title, flatten(outcome))
-    yield from _SHEETS[type(result)](outcome, table) if type(result) in _SHEETS else [table]
+    table = WorkbookSheet(main_table(result).title, flatten(outcome))
+    yield from showing_of(type(result)).sheets()(outcome, table)
     yield _sheet("Unplaced", columns_of(result.unplaced, Unplaced))
     yield _sheet("Warnings", columns_of(result.warnings, Notice))
     settings = dict(_settings(result))
@@ -44,7 +48,11 @@ def _sheet(title: str, columns: Columns) -> WorkbookSheet:
     return WorkbookSheet(title, flat_table(columns))
 
 
-def _clustering(outcome: Outcome[Clustering], table: WorkbookSheet) -> Iterator[WorkbookSheet]:
+def only_the_table(outcome: Outcome[Result], table: WorkbookSheet) -> Iterator[WorkbookSheet]:
+    yield table
+
+
+def clustering(outcome: Outcome[Clustering], table: WorkbookSheet) -> Iterator[WorkbookSheet]:
     result = outcome.result
     yield _summary(outcome)
     yield table
@@ -57,7 +65,7 @@ def _summary(outcome: Outcome[Clustering]) -> WorkbookSheet:
     """As Metascape's: over each group's members, its representative with the group's best p and all genes."""
     result, clusters = outcome.result, outcome.result.clusters
     members = {"GroupID": texts([f"{member.cluster}_Member" for member in result.terms])}
-    members |= VIEWS[Clustering].columns(result)
+    members |= main_table(result).columns(result)
     if outcome.sent and len(result.lists) <= 1:  # else a term has several rows of them
         members = join_by_term(members, outcome.sent)
     del members["representative"], members["inputs"]
@@ -86,7 +94,7 @@ def _cluster_columns(clusters: list[Cluster] | list[GeneCluster], kind: type[msg
     return first | {name: column for name, column in columns.items() if name not in _PROFILES}
 
 
-def _compression(outcome: Outcome[Compression], table: WorkbookSheet) -> Iterator[WorkbookSheet]:
+def compression(outcome: Outcome[Compression], table: WorkbookSheet) -> Iterator[WorkbookSheet]:
     clusters = outcome.result.clusters
     yield _sheet("Clusters", _cluster_columns(clusters, GeneCluster))
     yield table
@@ -103,19 +111,19 @@ def _compression(outcome: Outcome[Compression], table: WorkbookSheet) -> Iterato
         yield _sheet(title, {"sample": texts(outcome.result.samples.names)} | profiles)
 
 
-def _enrichment(outcome: Outcome[EnrichResult], table: WorkbookSheet) -> Iterator[WorkbookSheet]:
+def enrichment(outcome: Outcome[EnrichResult], table: WorkbookSheet) -> Iterator[WorkbookSheet]:
     yield table
     yield _sheet("Lists", columns_of(outcome.result.lists, ListSummary))
 
 
-def _similarity(outcome: Outcome[SimilarityResult], table: WorkbookSheet) -> Iterator[WorkbookSheet]:
+def similarity(outcome: Outcome[SimilarityResult], table: WorkbookSheet) -> Iterator[WorkbookSheet]:
     result = outcome.result
     yield table
     yield _sheet("Mapped", {"input": texts(list(result.mapped)), "id": texts(list(result.mapped.values()))})
     yield _sheet("Flags", {"id": texts(list(result.flags)), "flags": text_lists(list(result.flags.values()))})
 
 
-def _comparison(outcome: Outcome[CompareResult], table: WorkbookSheet) -> Iterator[WorkbookSheet]:
+def comparison(outcome: Outcome[CompareResult], table: WorkbookSheet) -> Iterator[WorkbookSheet]:
     methods = outcome.result.methods
     about = columns_of(methods, MethodResult, "name", "error")
     scores = columns_of([method.scores for method in methods], Scores)
@@ -124,7 +132,7 @@ def _comparison(outcome: Outcome[CompareResult], table: WorkbookSheet) -> Iterat
     yield _concordance(outcome.result.concordance)
 
 
-def _metrics(outcome: Outcome[MetricsResult], table: WorkbookSheet) -> Iterator[WorkbookSheet]:
+def metrics(outcome: Outcome[MetricsResult], table: WorkbookSheet) -> Iterator[WorkbookSheet]:
     yield table
     yield _concordance(outcome.result.concordance)
 
@@ -145,14 +153,3 @@ def _settings(result: Result) -> Iterator[tuple[str, str | None]]:
     tables = {f"table {number}": reading for number, reading in enumerate(result.tables, 1)}
     for name, value in (provenance | options | tables).items():
         yield name, value if isinstance(value, str | None) else encode_json(value).decode()
-
-
-_SHEETS: dict[type[Result], Callable[[Outcome[Any], WorkbookSheet], Iterator[WorkbookSheet]]] = {
-    Clustering: _clustering,
-    KappaClustering: _clustering,
-    Compression: _compression,
-    EnrichResult: _enrichment,
-    SimilarityResult: _similarity,
-    CompareResult: _comparison,
-    MetricsResult: _metrics,
-}

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 import pyarrow as pa
+from msgspec.structs import fields
 
-from termfold.model.clustering import Cluster, Clustering, KappaClustering, Member, Scores
+from termfold.model.clustering import Cluster, Clustering, Member, Scores
 from termfold.model.common import Result
 from termfold.model.comparison import CompareResult, CutoffsResult, MetricsResult
 from termfold.model.compression import Compression, GeneCluster, GeneRow
 from termfold.model.enrichment import EnrichResult
 from termfold.model.terms import SimilarityResult, Term
 from termfold.render.exports.records import Columns, columns_of, integers, numbers, text_lists, texts
+from termfold.render.showings import showing_of
 
 
 @dataclass(frozen=True)
@@ -90,15 +92,22 @@ def _metrics(result: MetricsResult) -> Columns:
     return {"clustering": texts(list(result.scores))} | columns_of(list(result.scores.values()), Scores)
 
 
-_CLUSTERING = MainTable("Terms", _clustering, ("terms",), row_per_term=True)
+def _first_records(result: Result) -> Columns:
+    """Its own first field, which is a list of records."""
+    field = next(each for each in fields(result) if each.name not in Result.__struct_fields__)
+    (kind,) = get_args(get_type_hints(type(result))[field.name])
+    return columns_of(getattr(result, field.name), kind)
 
-VIEWS: dict[type[Result], MainTable] = {
-    SimilarityResult: MainTable("Similarity", _similarity, ("terms", "matrix")),
-    Clustering: _CLUSTERING,
-    KappaClustering: _CLUSTERING,
-    EnrichResult: MainTable("Terms", _enrichment, ("terms",), input_column="genes"),
-    Compression: MainTable("Genes", _compression, ("genes",), input_column="gene"),
-    CutoffsResult: MainTable("Cutoffs", _cutoffs, ("cutoffs",)),
-    CompareResult: MainTable("Terms", _comparison, ("terms",), row_per_term=True),
-    MetricsResult: MainTable("Scores", _metrics, ("scores",)),
-}
+
+def main_table(result: Result) -> MainTable:
+    return showing_of(type(result)).table()
+
+
+RECORDS: MainTable = MainTable("Result", _first_records, ())
+SIMILARITY: MainTable = MainTable("Similarity", _similarity, ("terms", "matrix"))
+CLUSTERING: MainTable = MainTable("Terms", _clustering, ("terms",), row_per_term=True)
+ENRICHMENT: MainTable = MainTable("Terms", _enrichment, ("terms",), input_column="genes")
+COMPRESSION: MainTable = MainTable("Genes", _compression, ("genes",), input_column="gene")
+CUTOFFS: MainTable = MainTable("Cutoffs", _cutoffs, ("cutoffs",))
+COMPARISON: MainTable = MainTable("Terms", _comparison, ("terms",), row_per_term=True)
+METRICS: MainTable = MainTable("Scores", _metrics, ("scores",))

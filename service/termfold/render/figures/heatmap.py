@@ -42,7 +42,7 @@ _INDENT = 26  # room for the cluster's number
 
 
 @dataclass(frozen=True)
-class Caption:
+class Callout:
     cluster: Cluster
     colour: str
     text: Paragraph
@@ -131,7 +131,7 @@ def _row_names(sheet: Sheet, right: float, square: Box, names: Sequence[tuple[st
         sheet.paragraph(right - 5, (row + 0.5) * pitch - text.height / 2, text, "right", f"term-{position}")
 
 
-def _cards(words: Words, top: int | None) -> list[Caption]:
+def _cards(words: Words, top: int | None) -> list[Callout]:
     """For `top` clusters, or for as many as fit beside the heatmap."""
     clusters = words.notable()[: top or 20]
     full = max((cloud.weight(keyword) for cluster in clusters for keyword in cluster.keywords), default=1)
@@ -143,13 +143,13 @@ def _cards(words: Words, top: int | None) -> list[Caption]:
         room = min(52, max(20, 0.8 * _SIDE * cluster.size / len(words.result.terms) - text.height - 2 * _PAD))
         colour = words.colours[cluster.id]
         cards.append(
-            Caption(cluster, colour, text, cloud.Cloud.of(cluster.keywords, colour, width, room, 14, full))
+            Callout(cluster, colour, text, cloud.Cloud.of(cluster.keywords, colour, width, room, 14, full))
         )
     filled = accumulate(card.height + 3 for card in cards)
     return [card for card, height in zip(cards, filled, strict=True) if top or height <= _ROOM_FOR_CARDS + 3]
 
 
-def _annotate(sheet: Sheet, square: Box, blocks: dict[int, Box], cards: Sequence[Caption]) -> None:
+def _annotate(sheet: Sheet, square: Box, blocks: dict[int, Box], cards: Sequence[Callout]) -> None:
     """Outline the blocks, and tie each card to its own."""
     named = {card.cluster.id for card in cards}
     for cluster, block in blocks.items():

@@ -1,12 +1,16 @@
 """One self-contained, interactive HTML file for any result. Importing this loads nothing heavy."""
 
 from functools import cache
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
+from termfold.lazy import submodules_of
 from termfold.model.common import Result
 from termfold.model.outcome import Outcome
 from termfold.model.transfer import OutputOptions
 from termfold.render.report.assets import STATIC, STYLES, Assets
+
+if not TYPE_CHECKING:
+    __getattr__ = submodules_of(__name__)
 
 
 def write_report(outcome: Outcome[Result], options: OutputOptions, sink: BinaryIO) -> None:

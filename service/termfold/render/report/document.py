@@ -2,46 +2,27 @@
 
 import zlib
 from base64 import b64encode
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from termfold.model.clustering import Clustering, KappaClustering
 from termfold.model.common import Result
-from termfold.model.comparison import CompareResult, CutoffsResult, MetricsResult
 from termfold.model.compression import Compression
-from termfold.model.enrichment import EnrichResult
 from termfold.model.outcome import Outcome
-from termfold.model.terms import SimilarityResult
 from termfold.model.transfer import OutputOptions
 from termfold.render.report.assets import Assets
-from termfold.render.report.clusterings import clustering_view
-from termfold.render.report.comparisons import compare_view, cutoffs_view, metrics_view
-from termfold.render.report.compressions import compression_view
 from termfold.render.report.elements import View, plain
 from termfold.render.report.gene_tree import gene_tree
 from termfold.render.report.methods import STRATEGIES, Methods, methods_of
 from termfold.render.report.pictures import InlineFigure, check_choice, pictures_of
-from termfold.render.report.terms import enrichment_view, similarity_view
 from termfold.render.report.unplaced import unplaced_summary, unplaced_table
+from termfold.render.showings import showing_of
 from termfold.render.wording import counted
-
-VIEWS: dict[type[Result], Callable[[Outcome[Any]], View]] = {
-    Clustering: clustering_view,
-    KappaClustering: clustering_view,
-    Compression: compression_view,
-    EnrichResult: enrichment_view,
-    SimilarityResult: similarity_view,
-    CutoffsResult: cutoffs_view,
-    CompareResult: compare_view,
-    MetricsResult: metrics_view,
-}
 
 
 @dataclass(frozen=True)
@@ -58,7 +39,7 @@ def document(outcome: Outcome[Result], options: OutputOptions, assets: Assets) -
     result = outcome.result
     check_choice(outcome, options)
     chosen = result.provenance.options.get("strategy", "")
-    results = (outcome.alternatives() if outcome.alternatives else {}) | {chosen: result}
+    results = {**outcome.alternatives, chosen: result}
     parts = {name: _part(name, replace(outcome, result=each), options) for name, each in results.items()}
     tree = None
     if isinstance(result, Compression) and outcome.matrix is not None and outcome.linkage is not None:
@@ -80,9 +61,9 @@ def document(outcome: Outcome[Result], options: OutputOptions, assets: Assets) -
 
 
 def _part(name: str, outcome: Outcome[Result], options: OutputOptions) -> Variant:
-    view = VIEWS[type(outcome.result)](outcome)
+    view = showing_of(type(outcome.result)).view()(outcome)
     view.tables = [table for table in view.tables if table.columns]
-    return Variant(name, view, pictures_of(outcome, options), methods_of(outcome.result))
+    return Variant(name, view, pictures_of(outcome, options), methods_of(outcome))
 
 
 def _packed(value: object) -> Markup:

@@ -5,13 +5,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from termfold.model.clustering import Clustering, KappaClustering
+from termfold.model.clustering import Clustering
 from termfold.model.common import Result
 from termfold.model.comparison import CompareResult, CutoffsResult, MetricsResult
 from termfold.model.compression import Compression
 from termfold.model.enrichment import EnrichResult
+from termfold.model.outcome import Outcome
 from termfold.render.report.elements import plain
 from termfold.render.report.papers import PAPERS, Paper
+from termfold.render.showings import showing_of
 
 Options = Mapping[str, Any]
 
@@ -58,9 +60,9 @@ class Methods:
     options: dict[str, str]
 
 
-def methods_of(result: Result) -> Methods:
-    options = result.provenance.options
-    steps, reference = " ".join(_steps(result, options)), _reference(result)
+def methods_of(outcome: Outcome[Result]) -> Methods:
+    options = outcome.result.provenance.options
+    steps, reference = " ".join(showing_of(type(outcome.result)).methods()(outcome)), _reference(outcome)
     return Methods(
         steps,
         reference,
@@ -69,44 +71,62 @@ def methods_of(result: Result) -> Methods:
     )
 
 
-def _steps(result: Result, options: Options) -> Iterator[str]:
-    if isinstance(result, Compression):
-        yield from _compression(result, options)
-        return
-    if isinstance(result, EnrichResult):
-        yield f"Genes were tested for enrichment {_test(result, options)}."
-        return
+def enrichment(outcome: Outcome[EnrichResult]) -> Iterator[str]:
+    yield f"Genes were tested for enrichment {_test(outcome.result, outcome.result.provenance.options)}."
+
+
+def similarity(outcome: Outcome[Result]) -> Iterator[str]:
+    yield from _kept(options := outcome.result.provenance.options)
+    yield _similarity(options)
+    if "kappa_outside_ontology" in outcome.used:
+        yield f"Terms outside the ontology were compared by {_MEASURES['kappa']}, apart from the others."
+
+
+def clustering(outcome: Outcome[Clustering]) -> Iterator[str]:
+    yield from similarity(outcome)
+    yield _clustering(options := outcome.result.provenance.options)
+    yield from _stability(options)
+
+
+def kappa_groups(outcome: Outcome[Clustering]) -> Iterator[str]:
+    yield from _kept(options := outcome.result.provenance.options)
+    yield (
+        f"Terms were grouped by average linkage on {_MEASURES['kappa']}, down to a kappa of "
+        f"{options['min_kappa']:g}, as in Metascape (Zhou et al. 2019)."
+    )
+    yield from _stability(options)
+
+
+def cutoffs(outcome: Outcome[CutoffsResult]) -> Iterator[str]:
+    yield from similarity(outcome)
+    yield (
+        f"Binary cut ({_GU}; {_splitting(outcome.result.provenance.options)}) was run at each cutoff, and "
+        f"the cutoff with the highest difference score, {outcome.result.recommended:g}, was chosen."
+    )
+
+
+def comparison(outcome: Outcome[CompareResult]) -> Iterator[str]:
+    yield from similarity(outcome)
+    names = ", ".join(plain(method.name) for method in outcome.result.methods if method.labels is not None)
+    yield f"Clusterings by these methods were compared by their difference scores ({_GU}): {names}."
+
+
+def metrics(outcome: Outcome[MetricsResult]) -> Iterator[str]:
+    yield from similarity(outcome)
+    if len(outcome.result.scores) == 1:
+        yield f"The given clustering was rated by its difference score ({_GU})."
+    else:
+        yield f"The given clusterings were compared by their difference scores ({_GU}) and concordance."
+
+
+def _kept(options: Options) -> Iterator[str]:
     if options.get("max_p") is not None and options["max_p"] < 1:
         yield f"Terms with p ≤ {options['max_p']:g} were kept."
-    yield from _terms(result, options)
-    if options.get("stability"):
+
+
+def _stability(options: Options) -> Iterator[str]:
+    if options["stability"]:
         yield "A cluster's stability is its mean best Jaccard match after dropping terms at random."
-
-
-def _terms(result: Result, options: Options) -> Iterator[str]:
-    if isinstance(result, KappaClustering):
-        yield (
-            f"Terms were grouped by average linkage on {_MEASURES['kappa']}, down to a kappa of "
-            f"{options['min_kappa']:g}, as in Metascape (Zhou et al. 2019)."
-        )
-        return
-    yield _similarity(options)
-    if any(warning.code == "by_genes" for warning in result.warnings):
-        yield f"Terms outside the ontology were compared by {_MEASURES['kappa']}, apart from the others."
-    if isinstance(result, Clustering):
-        yield _clustering(options)
-    elif isinstance(result, CutoffsResult):
-        yield (
-            f"Binary cut ({_GU}; {_splitting(options)}) was run at each cutoff, and the cutoff with the "
-            f"highest difference score, {result.recommended:g}, was chosen."
-        )
-    elif isinstance(result, CompareResult):
-        names = ", ".join(plain(method.name) for method in result.methods if method.labels is not None)
-        yield f"Clusterings by these methods were compared by their difference scores ({_GU}): {names}."
-    elif isinstance(result, MetricsResult) and len(result.scores) == 1:
-        yield f"The given clustering was rated by its difference score ({_GU})."
-    elif isinstance(result, MetricsResult):
-        yield f"The given clusterings were compared by their difference scores ({_GU}) and concordance."
 
 
 def _similarity(options: Options) -> str:
@@ -131,7 +151,8 @@ def _splitting(options: Options) -> str:
     return f"splits by {_SPLITTERS.get(options['splitter'], options['splitter'])}{refined}"
 
 
-def _compression(result: Compression, options: Options) -> Iterator[str]:
+def compression(outcome: Outcome[Compression]) -> Iterator[str]:
+    result, options = outcome.result, outcome.result.provenance.options
     yield (
         f"Genes were clustered by average linkage on Pearson distance"
         f"{_NORMALIZATIONS.get(options['normalize'], '')}."
@@ -157,30 +178,20 @@ def _test(result: Compression | EnrichResult, options: Options) -> str:
     )
 
 
-def _reference(result: Result) -> str:
-    used = result.provenance
+def _reference(outcome: Outcome[Result]) -> str:
+    used = outcome.result.provenance
     release = f"release {used.ontology_release or 'not stated'}"
     data = (
         f"the Gene Ontology ({release}; Ashburner et al. 2000; Gene Ontology Consortium 2023)"
         if re.match(r"go\b", used.ontology, re.IGNORECASE)
         else f"the ontology “{used.ontology}” ({release})"
     )
-    if used.annotations and _uses_annotations(result):
+    if used.annotations and "annotations" in outcome.used:  # a plant's terms do not rest on the human ones
         data += f" and the annotations “{used.annotations}”"
         data += f" (release {used.annotations_release})" if used.annotations_release else ""
         if codes := used.options.get("exclude_evidence"):
             data += f", leaving out the evidence codes {_shown(codes)}"
     return f"This was done with termfold {used.version}, using {data}."
-
-
-def _uses_annotations(result: Result) -> bool:
-    """So that a plant's terms are not said to rest on human annotations."""
-    options = result.provenance.options
-    return (
-        isinstance(result, Compression | EnrichResult)
-        or (options.get("measure") in _BY_CONTENT and options.get("ic") != "structure")
-        or any(warning.code == "genes_from_reference" for warning in result.warnings)
-    )
 
 
 def _shown(value: object) -> str:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from termfold.model.compression import Compression
 from termfold.model.outcome import Outcome
 from termfold.model.transfer import OutputOptions
-from termfold.render.figures import draw, figures_of
+from termfold.render.figures.choice import draw, figures_of
 
 # Drawing is the slow part of a report. Later clusters still have their eigengene, keywords and heatmap.
 _CLUSTERS_DRAWN = 10
@@ -26,7 +26,7 @@ class InlineFigure:
 def check_choice(outcome: Outcome[Any], options: OutputOptions) -> None:
     """A figure or cluster that the result lacks is refused, in the words that it is for a file."""
     if options.figure or options.cluster:
-        draw(outcome, options, "svg")
+        draw(outcome, options)
 
 
 def pictures_of(outcome: Outcome[Any], options: OutputOptions) -> list[InlineFigure]:
@@ -34,7 +34,7 @@ def pictures_of(outcome: Outcome[Any], options: OutputOptions) -> list[InlineFig
 
     def picture(name: str, title: str, **wanted: Any) -> InlineFigure:
         asked = OutputOptions(top=options.top, **wanted)
-        return InlineFigure(name, title, _inline(draw(outcome, asked, "svg")), asked.cluster)
+        return InlineFigure(name, title, _inline(draw(outcome, asked).save("svg")), asked.cluster)
 
     result, pictures = outcome.result, []
     for figure in sorted(figures_of(outcome), key=lambda figure: figure.name != options.figure):

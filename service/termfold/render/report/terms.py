@@ -4,10 +4,12 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
+from termfold.model.common import Result
 from termfold.model.enrichment import EnrichResult
 from termfold.model.outcome import Outcome
 from termfold.model.terms import SimilarityResult, Term
-from termfold.render.report.elements import Fact, Field, View, p_cell, plain, table
+from termfold.render.exports.views import main_table
+from termfold.render.report.elements import Column, Fact, Field, Listing, View, p_cell, plain, table
 from termfold.render.wording import counted, measure_name
 
 TERM_FIELDS: list[Field[Term]] = [
@@ -89,3 +91,12 @@ def similarity_view(outcome: Outcome[SimilarityResult]) -> View:
         facts=[],
         tables=[table("Terms", range(len(ids)), fields, marks_terms=True)],
     )
+
+
+def records_view(outcome: Outcome[Result]) -> View:
+    """For a result that has no view of its own."""
+    columns, name = main_table(outcome.result).columns(outcome.result), type(outcome.result).__name__
+    texts = [
+        Column(plain(title), "text", "", [*map(str, cells.to_pylist())]) for title, cells in columns.items()
+    ]
+    return View(analysis=name, headline=name, facts=[], tables=[Listing(name, texts, False, False)])
