@@ -17,6 +17,8 @@ class Unplaced(Struct, kw_only=True, omit_defaults=True):
     p_value: float | None = None
     replaced_by: list[str] = []
     """An obsolete term's successors, where known."""
+    list_name: str | None = field(default=None, name="list")
+    """The list that it is left out of."""
 
 
 class Notice(Struct, kw_only=True, omit_defaults=True):
@@ -61,6 +63,8 @@ class SimilarityResult(Result, kw_only=True, omit_defaults=True):
     tables: list[TableReading] = []
     """How each table that was sent was read."""
     provenance: Provenance
+    symbols: dict[str, str] = {}
+    """Of the genes that were sent under another name."""
     terms: list[str]
     """The matrix's rows and columns, in request order."""
     matrix: Matrix
@@ -77,7 +81,7 @@ class Term(Struct, kw_only=True, omit_defaults=True):
     id: str
     name: str | None = None
     genes: list[str] | None = None
-    """The genes that hit the term."""
+    """The genes that hit it, or its leading edge."""
     p_value: float | None = None
     """Adjusted, where there is a choice."""
     log10_p: float | None = None
@@ -102,6 +106,26 @@ class Term(Struct, kw_only=True, omit_defaults=True):
     """N: the background's annotated genes."""
     f1: float | None = None
     """2k ÷ (n + K)."""
+    enrichment_score: float | None = None
+    """GSEA: the peak of its running score."""
+    nes: float | None = None
+    """GSEA: that score over the mean of chance ones."""
+    flags: list[str] | None = None
+    """`broad`. Left out, termfold judges that."""
+
+
+class InList(Struct, kw_only=True, omit_defaults=True):
+    """A term in one list."""
+
+    significant: bool
+    """It passes `max_p` there, or has no p-value."""
+    p_value: float | None = None
+    log10_p: float | None = None
+    enrichment: float | None = None
+    nes: float | None = None
+    direction: str | None = None
+    hits: int | None = None
+    list_size: int | None = None
 
 
 class Member(Struct, kw_only=True, omit_defaults=True):
@@ -113,7 +137,7 @@ class Member(Struct, kw_only=True, omit_defaults=True):
     namespace: str | None
     cluster: int
     flags: list[str] = []
-    """`unannotated`, `secondary_id`, `matched_by_name` or `by_genes`."""
+    """`broad`, `unannotated`, `secondary_id`, `matched_by_name` or `by_genes`."""
     inputs: list[str] = []
     """The ids sent for it, when they are not just `id`."""
     p_value: float | None = None
@@ -127,6 +151,13 @@ class Member(Struct, kw_only=True, omit_defaults=True):
     """Of its row with the lowest p-value."""
     genes: list[str] = []
     """The genes that were sent with it."""
+    nes: float | None = None
+    """Of that row too, as are the sizes."""
+    hits: int | None = None
+    list_size: int | None = None
+    term_size: int | None = None
+    by_list: dict[str, InList] = {}
+    """What each of its lists says of it."""
 
 
 class Ancestor(Struct, kw_only=True, omit_defaults=True):
@@ -148,17 +179,28 @@ class Keyword(Struct, kw_only=True, omit_defaults=True):
     """One-sided Fisher test against all names."""
 
 
+class ClusterPart(Struct, kw_only=True, omit_defaults=True):
+    """Some terms of a large cluster that lie close to the best of them."""
+
+    label: str
+    """The name of `label_term`."""
+    label_term: str
+    label_p_value: float | None
+    terms: list[str]
+    """`label_term` first."""
+
+
 class Cluster(Struct, kw_only=True, omit_defaults=True):
-    """A theme: terms that say nearly the same."""
+    """Terms that say nearly the same."""
 
     id: int
-    """From 1, by best p-value, or by size when there is none."""
+    """From 1, by its label's p-value or else its size. Broad ones last."""
     size: int
     terms: list[str]
     """Its members, the representative first and then by p."""
     representative: str
     label: str
-    """The name of `ancestor`, or else of the representative."""
+    """The name of `label_term`."""
     ancestor: Ancestor | None = None
     namespace: str | None = None
     keywords: list[Keyword] = []
@@ -179,6 +221,15 @@ class Cluster(Struct, kw_only=True, omit_defaults=True):
     """Mean best Jaccard match over the draws."""
     own_label: int | str | None = None
     """Its label in the `labels` that were sent."""
+    label_term: str = ""
+    """The id of the term that names it."""
+    label_p_value: float | None = None
+    """That term's own p-value."""
+    label_log10_p: float | None = None
+    flags: list[str] = []
+    """`broad`, if only a broad term could name it."""
+    parts: list[ClusterPart] = []
+    """Of a large cluster, the best first."""
 
 
 class Scores(Struct, kw_only=True, omit_defaults=True):
@@ -221,12 +272,14 @@ class Clustering(Result, kw_only=True, omit_defaults=True):
     tables: list[TableReading] = []
     """How each table that was sent was read."""
     provenance: Provenance
+    symbols: dict[str, str] = {}
+    """Of the genes that were sent under another name."""
     terms: list[Member]
     """In request order."""
     clusters: list[Cluster]
     scores: Scores
     lists: list[str] = []
-    """The names of the lists, sorted."""
+    """The names of the lists, with 2 before 10."""
     tree: list[TreeNode] = []
     """One root per namespace. Empty for a method that has no tree."""
 
@@ -255,12 +308,14 @@ class KappaClustering(Result, kw_only=True, omit_defaults=True):
     tables: list[TableReading] = []
     """How each table that was sent was read."""
     provenance: Provenance
+    symbols: dict[str, str] = {}
+    """Of the genes that were sent under another name."""
     terms: list[Member]
     """In request order."""
     clusters: list[Cluster]
     scores: Scores
     lists: list[str] = []
-    """The names of the lists, sorted."""
+    """The names of the lists, with 2 before 10."""
     tree: list[TreeNode] = []
     """One root per namespace. Empty for a method that has no tree."""
     network: Network
@@ -285,6 +340,8 @@ class EnrichResult(Result, kw_only=True, omit_defaults=True):
     tables: list[TableReading] = []
     """How each table that was sent was read."""
     provenance: Provenance
+    symbols: dict[str, str] = {}
+    """Of the genes that were sent under another name."""
     terms: list[Term]
     """By p-value. The clustering endpoints take them as is."""
     lists: list[ListSummary]
@@ -398,6 +455,8 @@ class Compression(Result, kw_only=True, omit_defaults=True):
     tables: list[TableReading] = []
     """How each table that was sent was read."""
     provenance: Provenance
+    symbols: dict[str, str] = {}
+    """Of the genes that were sent under another name."""
     clusters: list[GeneCluster]
     sparse: list[SparseCluster]
     tree: list[TreeNode]
@@ -425,6 +484,8 @@ class CutoffsResult(Result, kw_only=True, omit_defaults=True):
     tables: list[TableReading] = []
     """How each table that was sent was read."""
     provenance: Provenance
+    symbols: dict[str, str] = {}
+    """Of the genes that were sent under another name."""
     cutoffs: list[CutoffScores]
     recommended: float
     """The cutoff with the highest difference score; among ties, nearest 0.85."""
@@ -459,6 +520,8 @@ class CompareResult(Result, kw_only=True, omit_defaults=True):
     tables: list[TableReading] = []
     """How each table that was sent was read."""
     provenance: Provenance
+    symbols: dict[str, str] = {}
+    """Of the genes that were sent under another name."""
     methods: list[MethodResult]
     terms: list[str]
     """Ids, in request order."""
@@ -475,6 +538,8 @@ class MetricsResult(Result, kw_only=True, omit_defaults=True):
     tables: list[TableReading] = []
     """How each table that was sent was read."""
     provenance: Provenance
+    symbols: dict[str, str] = {}
+    """Of the genes that were sent under another name."""
     scores: dict[str, Scores]
     concordance: Concordance
 

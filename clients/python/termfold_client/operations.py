@@ -133,7 +133,7 @@ class Client(BaseClient):
 
         Returns:
             The similarity of every pair of terms. Its fields are unplaced, warnings, tables,
-            provenance, terms, matrix, mapped, flags.
+            provenance, symbols, terms, matrix, mapped, flags.
 
         Example:
             result = termfold.similarity("result.csv")  # or client.similarity(…)
@@ -219,8 +219,8 @@ class Client(BaseClient):
             gmt: Your own gene sets.
 
         Returns:
-            Terms, folded into clusters. Its fields are unplaced, warnings, tables, provenance, terms,
-            clusters, scores, lists, tree.
+            Terms, folded into clusters. Its fields are unplaced, warnings, tables, provenance,
+            symbols, terms, clusters, scores, lists, tree.
 
         Example:
             result = termfold.binary_cut("result.csv")  # or client.binary_cut(…)
@@ -290,7 +290,7 @@ class Client(BaseClient):
 
         Returns:
             Gene sets, folded into groups, with their network. Its fields are unplaced, warnings,
-            tables, provenance, terms, clusters, scores, lists, tree, network.
+            tables, provenance, symbols, terms, clusters, scores, lists, tree, network.
 
         Example:
             result = termfold.kappa_hierarchical("result.csv")  # or client.kappa_hierarchical(…)
@@ -363,8 +363,8 @@ class Client(BaseClient):
             gmt: Your own gene sets.
 
         Returns:
-            The significant terms. Its fields are unplaced, warnings, tables, provenance, terms,
-            lists, background_size, tested_terms.
+            The significant terms. Its fields are unplaced, warnings, tables, provenance, symbols,
+            terms, lists, background_size, tested_terms.
 
         Example:
             result = termfold.enrich("genes.txt")  # or client.enrich(…)
@@ -462,8 +462,8 @@ class Client(BaseClient):
 
         Returns:
             The dendrogram, cut into functional clusters. Its fields are unplaced, warnings, tables,
-            provenance, clusters, sparse, tree, genes, coverage, samples, tested_nodes, tested_terms,
-            background_size.
+            provenance, symbols, clusters, sparse, tree, genes, coverage, samples, tested_nodes,
+            tested_terms, background_size.
 
         Example:
             result = termfold.compress("counts.tsv")  # or client.compress(…)
@@ -542,8 +542,8 @@ class Client(BaseClient):
             gmt: Your own gene sets.
 
         Returns:
-            The scores at each cutoff. Its fields are unplaced, warnings, tables, provenance, cutoffs,
-            recommended.
+            The scores at each cutoff. Its fields are unplaced, warnings, tables, provenance, symbols,
+            cutoffs, recommended.
 
         Example:
             result = termfold.cutoffs("result.csv")  # or client.cutoffs(…)
@@ -625,7 +625,7 @@ class Client(BaseClient):
 
         Returns:
             Several methods on one matrix. Its fields are unplaced, warnings, tables, provenance,
-            methods, terms, mapped, concordance.
+            symbols, methods, terms, mapped, concordance.
 
         Example:
             result = termfold.compare("result.csv")  # or client.compare(…)
@@ -711,8 +711,8 @@ class Client(BaseClient):
             gmt: Your own gene sets.
 
         Returns:
-            Terms, folded into clusters. Its fields are unplaced, warnings, tables, provenance, terms,
-            clusters, scores, lists, tree.
+            Terms, folded into clusters. Its fields are unplaced, warnings, tables, provenance,
+            symbols, terms, clusters, scores, lists, tree.
 
         Example:
             result = termfold.cluster("result.csv")  # or client.cluster(…)
@@ -784,7 +784,7 @@ class Client(BaseClient):
 
         Returns:
             The scores of each clustering, and their concordance. Its fields are unplaced, warnings,
-            tables, provenance, scores, concordance.
+            tables, provenance, symbols, scores, concordance.
 
         Example:
             result = termfold.metrics("result.csv")  # or client.metrics(…)

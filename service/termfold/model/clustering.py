@@ -99,6 +99,19 @@ class KappaRequest(TermRequest, kw_only=True):
     seed: Seed = 0
 
 
+class InList(Struct, kw_only=True, omit_defaults=True, gc=False):
+    """A term in one list."""
+
+    significant: Annotated[bool, Meta(description="It passes `max_p` there, or has no p-value.")]
+    p_value: float | None = None
+    log10_p: float | None = None
+    enrichment: float | None = None
+    nes: float | None = None
+    direction: Direction | None = None
+    hits: int | None = None
+    list_size: int | None = None
+
+
 class Member(Struct, kw_only=True):
     """A term, and the cluster that it is in."""
 
@@ -107,7 +120,8 @@ class Member(Struct, kw_only=True):
     namespace: str | None
     cluster: int
     flags: Annotated[
-        list[str], Meta(description="`unannotated`, `secondary_id`, `matched_by_name` or `by_genes`.")
+        list[str],
+        Meta(description="`broad`, `unannotated`, `secondary_id`, `matched_by_name` or `by_genes`."),
     ] = []
     inputs: Annotated[list[str], Meta(description="The ids sent for it, when they are not just `id`.")] = []
     p_value: Annotated[float | None, Meta(description="The lowest over all lists.")] = None
@@ -116,6 +130,11 @@ class Member(Struct, kw_only=True):
     enrichment: float | None = None
     direction: Annotated[Direction | None, Meta(description="Of its row with the lowest p-value.")] = None
     genes: Annotated[list[str], Meta(description="The genes that were sent with it.")] = []
+    nes: Annotated[float | None, Meta(description="Of that row too, as are the sizes.")] = None
+    hits: int | None = None
+    list_size: int | None = None
+    term_size: int | None = None
+    by_list: Annotated[dict[str, InList], Meta(description="What each of its lists says of it.")] = {}
 
 
 class Ancestor(Struct):
@@ -126,14 +145,23 @@ class Ancestor(Struct):
     covered: Annotated[int, Meta(description="The members at or below it.")]
 
 
-class Cluster(Struct, kw_only=True):
-    """A theme: terms that say nearly the same."""
+class ClusterPart(Struct, kw_only=True):
+    """Some terms of a large cluster that lie close to the best of them."""
 
-    id: Annotated[int, Meta(description="From 1, by best p-value, or by size when there is none.")]
+    label: Annotated[str, Meta(description="The name of `label_term`.")]
+    label_term: str
+    label_p_value: float | None
+    terms: Annotated[list[str], Meta(description="`label_term` first.")]
+
+
+class Cluster(Struct, kw_only=True):
+    """Terms that say nearly the same."""
+
+    id: Annotated[int, Meta(description="From 1, by its label's p-value or else its size. Broad ones last.")]
     size: int
     terms: Annotated[list[str], Meta(description="Its members, the representative first and then by p.")]
     representative: str
-    label: Annotated[str, Meta(description="The name of `ancestor`, or else of the representative.")]
+    label: Annotated[str, Meta(description="The name of `label_term`.")]
     ancestor: Ancestor | None = None
     namespace: str | None = None
     keywords: list[Keyword] = []
@@ -148,6 +176,11 @@ class Cluster(Struct, kw_only=True):
     ] = None
     stability: Annotated[float | None, Meta(description="Mean best Jaccard match over the draws.")] = None
     own_label: Annotated[Label | None, Meta(description="Its label in the `labels` that were sent.")] = None
+    label_term: Annotated[str, Meta(description="The id of the term that names it.")] = ""
+    label_p_value: Annotated[float | None, Meta(description="That term's own p-value.")] = None
+    label_log10_p: float | None = None
+    flags: Annotated[list[str], Meta(description="`broad`, if only a broad term could name it.")] = []
+    parts: Annotated[list[ClusterPart], Meta(description="Of a large cluster, the best first.")] = []
 
 
 class Scores(Struct, kw_only=True):
@@ -183,7 +216,7 @@ class Clustering(Result, kw_only=True):
     terms: Annotated[list[Member], Meta(description="In request order.")]
     clusters: list[Cluster]
     scores: Scores
-    lists: Annotated[list[str], Meta(description="The names of the lists, sorted.")] = []
+    lists: Annotated[list[str], Meta(description="The names of the lists, with 2 before 10.")] = []
     tree: Annotated[
         list[TreeNode], Meta(description="One root per namespace. Empty for a method that has no tree.")
     ] = []

@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 from numpy.typing import NDArray
 
 Matrix = NDArray[np.float64]
@@ -64,6 +64,11 @@ Reason = Literal[
     "date",
     "constant",
     "empty",
+    "broad",
+    "weak",
+    "depleted",
+    "not_tested",
+    "not_selected",
 ]
 
 
@@ -75,6 +80,9 @@ class Unplaced(Struct, omit_defaults=True):
     name: str | None = None
     p_value: float | None = None
     replaced_by: Annotated[list[str], Meta(description="An obsolete term's successors, where known.")] = []
+    list_name: Annotated[str | None, Meta(description="The list that it is left out of.")] = field(
+        default=None, name="list"
+    )
 
 
 class Provenance(Struct, kw_only=True):
@@ -108,6 +116,9 @@ class Result(Struct, kw_only=True):
     warnings: list[Notice] = []
     tables: Annotated[list[TableReading], Meta(description="How each table that was sent was read.")] = []
     provenance: Provenance
+    symbols: Annotated[
+        dict[str, str], Meta(description="Of the genes that were sent under another name.")
+    ] = {}
 
 
 class Keyword(Struct):

@@ -18,7 +18,7 @@ class Term(Input, kw_only=True, omit_defaults=True):
 
     id: Annotated[str, Meta(examples=["GO:0006281"])]
     name: str | None = None
-    genes: Annotated[list[str] | None, Meta(description="The genes that hit the term.")] = None
+    genes: Annotated[list[str] | None, Meta(description="The genes that hit it, or its leading edge.")] = None
     p_value: Annotated[Probability | None, Meta(description="Adjusted, where there is a choice.")] = None
     log10_p: Annotated[
         Annotated[float, Meta(le=0)] | None,
@@ -36,6 +36,9 @@ class Term(Input, kw_only=True, omit_defaults=True):
     term_size: Annotated[int | None, Meta(description="K: the background's genes in the term.")] = None
     background_size: Annotated[int | None, Meta(description="N: the background's annotated genes.")] = None
     f1: Annotated[float | None, Meta(description="2k ÷ (n + K).")] = None
+    enrichment_score: Annotated[float | None, Meta(description="GSEA: the peak of its running score.")] = None
+    nes: Annotated[float | None, Meta(description="GSEA: that score over the mean of chance ones.")] = None
+    flags: Annotated[list[str] | None, Meta(description="`broad`. Left out, termfold judges that.")] = None
 
 
 class TermRequest(Request, kw_only=True):

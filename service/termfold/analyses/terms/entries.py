@@ -1,7 +1,9 @@
 """The rows of a request, merged into one entry per term."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import get_args
 
 from msgspec import Struct
@@ -9,6 +11,7 @@ from msgspec import Struct
 from termfold.model.common import SIGNIFICANT_P, UNFILTERED_P, Notice, Reason, Unplaced
 from termfold.model.terms import Direction, Term
 
+BROAD = "broad"
 NO_P = math.inf  # as log10 p, it ranks last
 _DIRECTIONS: dict[str | None, Direction] = {name: name for name in get_args(Direction)}
 _UNNAMED_LIST = "unnamed"
@@ -42,6 +45,10 @@ class Entry(Struct, gc=False):
     namespace: str | None = None
 
     @property
+    def is_broad(self) -> bool:
+        return BROAD in self.flags
+
+    @property
     def inputs(self) -> list[str]:
         return sorted({row.id for row in self.rows}) if len(self.rows) > 1 else [self.rows[0].id]
 
@@ -52,9 +59,10 @@ class Entry(Struct, gc=False):
             return self.rows[0].genes or []
         return [gene for row in self.rows for gene in row.genes or ()]
 
-    def by_list(self) -> dict[str, Significance]:
-        lists = {_list_name(row): _significance(row) for row in reversed(self.rows)}
-        return dict(sorted(lists.items()))
+    def by_list(self) -> dict[str, Term]:
+        """Its most significant row in each list."""
+        lists = {list_name_of(row): row for row in reversed(self.rows)}
+        return {name: lists[name] for name in sorted(lists, key=natural_order)}
 
     def unplaced(self, reason: Reason, replaced_by: Sequence[str] = ()) -> list[Unplaced]:
         name = None if self.name == self.id else self.name
@@ -74,11 +82,12 @@ def merge_rows(rows: Sequence[Term], id_of: Mapping[str, str]) -> list[Entry]:
     for id_, group in groups.items():
         name = group[0].name
         if len(group) > 1:
-            group.sort(key=lambda row: (_significance(row), -_strength(row), _list_name(row), repr(row)))
+            group.sort(key=lambda row: (significance_of(row), -_strength(row), list_name_of(row), _rest(row)))
             name = next((row.name for row in group if row.name), None)
         first = group[0]
-        direction = first.direction or _DIRECTIONS.get(first.list_name)
-        entries.append(Entry(id_, group, _significance(first), _strength(first), direction, name or id_, []))
+        entries.append(
+            Entry(id_, group, significance_of(first), _strength(first), direction_of(first), name or id_, [])
+        )
     return entries
 
 
@@ -86,7 +95,7 @@ def list_names(rows: Sequence[Term]) -> list[str]:
     """Empty when no row names a list or a direction."""
     if not any(row.list_name or row.direction for row in rows):
         return []
-    return sorted({_list_name(row) for row in rows})
+    return sorted({list_name_of(row) for row in rows}, key=natural_order)
 
 
 def max_p_in_force(entries: Sequence[Entry], given: float | None) -> tuple[float | None, list[Notice]]:
@@ -95,7 +104,7 @@ def max_p_in_force(entries: Sequence[Entry], given: float | None) -> tuple[float
         return None, [ignored] if given is not None and given < 1 else []
     if given is not None:
         return given, []
-    repeats = (_significance(row) for entry in entries for row in entry.rows[1:])
+    repeats = (significance_of(row) for entry in entries for row in entry.rows[1:])
     tested = [each.p_value for each in (*(entry.best for entry in entries), *repeats) if each is not UNTESTED]
     if (highest := max(tested)) <= UNFILTERED_P:
         return None, []
@@ -112,7 +121,7 @@ def max_p_in_force(entries: Sequence[Entry], given: float | None) -> tuple[float
     return SIGNIFICANT_P, [Notice("max_p_default", detail)]
 
 
-def _significance(row: Term) -> Significance:
+def significance_of(row: Term) -> Significance:
     if row.log10_p is not None:
         return Significance(row.log10_p, 10**row.log10_p if row.p_value is None else row.p_value)
     if row.p_value is None:
@@ -125,7 +134,23 @@ def _strength(row: Term) -> float:
     return abs(row.enrichment or 0.0)
 
 
-def _list_name(row: Term) -> str:
-    if row.list_name and row.direction and row.list_name != row.direction:
+def list_name_of(row: Term) -> str:
+    if row.list_name and row.direction and row.list_name.rpartition(" ")[2] != row.direction:
         return f"{row.list_name} {row.direction}"
     return row.list_name or row.direction or _UNNAMED_LIST
+
+
+def direction_of(row: Term) -> Direction | None:
+    return row.direction or _DIRECTIONS.get(row.list_name)
+
+
+@lru_cache(maxsize=2**14)
+def natural_order(name: str) -> tuple[object, ...]:
+    """2 before 10, and up before down."""
+    pieces = re.split(r"(\d{1,18})", re.sub(r"\bup$", "\0", name))
+    return [int(piece) if at % 2 else piece for at, piece in enumerate(pieces)], name
+
+
+def _rest(row: Term) -> tuple[object, ...]:
+    """What settles the order of rows that are otherwise alike."""
+    return row.id, row.name or "", row.enrichment or 0, row.term_size or 0, row.hits or 0, row.list_size or 0

@@ -1,7 +1,11 @@
-"""What speaks for a cluster: its representative, and the ancestor that names it."""
+"""What speaks for a cluster: its representative, its ancestor, and the term that names it."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
+from termfold.analyses.terms.breadth import broad_terms
+from termfold.analyses.terms.entries import UNTESTED, Entry
 from termfold.analyses.terms.measures import ancestors_of, depths
 from termfold.analyses.terms.study import Study
 from termfold.kernels.compiled import Indices
@@ -20,9 +24,25 @@ class Namer:
         self._ancestors: dict[int, Ancestor] = {}
         if study.content is not None:
             self._find_ancestors(labels)
+            self._is_broad = broad_terms(study.context.reference)
 
     def ancestor(self, label: int) -> Ancestor | None:
         return self._ancestors.get(label)
+
+    def name(self, label: int, ranked: Sequence[Entry]) -> Entry:
+        """The ancestor, or else the best member. A broad term only if no other can.
+
+        Beside p-values, an ancestor that was not sent would have none to show.
+        """
+        members = [entry for entry in ranked if entry.direction != "depleted"] or ranked
+        if ancestor := self.ancestor(label):
+            own = next((entry for entry in members if entry.id == ancestor.id), None)
+            term = self._study.context.reference.ontology.index[ancestor.id]
+            if own and not own.is_broad:
+                return own
+            if not own and not self._is_broad[term] and all(entry.best is UNTESTED for entry in members):
+                return Entry(ancestor.id, [], UNTESTED, 0.0, None, ancestor.name, [], term)
+        return min(members, key=lambda entry: (entry.is_broad, entry.best))
 
     def ranked(self, rows: Indices) -> list[int]:
         """A cluster's rows: the representative, and then the others by p."""

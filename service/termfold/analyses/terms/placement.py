@@ -93,7 +93,7 @@ def _significant(entries: list[Entry], max_p: float | None, placement: Placement
 def _name_from(ontology: Ontology, entry: Entry, by_id: dict[str, int], plain: bool) -> None:
     entry.namespace = ontology.info.namespaces[ontology.namespace[entry.term]]
     if entry.name == entry.id or entry.name.endswith("..."):  # topGO cuts long names short
-        entry.name = ontology.names[entry.term]
+        entry.name = ontology.names[entry.term].removeprefix("obsolete " * plain)
     if plain:
         return
     for row in entry.rows:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from termfold.analyses.context import Context
+from termfold.analyses.terms.breadth import flag_broad
 from termfold.analyses.terms.entries import Entry, as_rows
 from termfold.analyses.terms.gene_table import GeneTable, annotated_genes, gene_table, universe_of
 from termfold.analyses.terms.information_content import (
@@ -127,6 +128,7 @@ def measured(
         _measure_meaning(study, kind)
     elif placement.measure in OVERLAP:
         _measure_overlap(study)
+    flag_broad(entries, context.reference)
     if "measure" in request.__struct_fields__:
         study.resolved["measure"] = placement.measure
     return study

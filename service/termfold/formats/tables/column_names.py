@@ -15,6 +15,7 @@ _ADJUSTED = "(adj|adjust|adjusted|corr|corrected)"
 _FDR = "(fdr|falsediscoveryrate|bh|benjamini|benjaminihochberg|fdrbh|fdrby)"
 _LOG = "(neg|negative|minus|m|n)?log(10)?(of)?"
 _NATURAL = r"(?<![a-z])ln(?![a-oq-z])"
+_NES = "nes|normali[sz]edenrichmentscore"
 _TOPGO = "(fisher|fis|ks|t)?"
 _GENES = "(gene|genes|protein|proteins)"
 
@@ -54,13 +55,27 @@ COLUMN_NAMES = {
         f"(common|genesetpeak){_GENES}|siggenesinset|genemembers|membersinputoverlap|genesofselectedset.*",
         "entries|members|mappedentities|input",
     ],
-    "signed_score": ["nes|normali[sz]edenrichmentscore", "activationzscore|statmean"],
+    "nes": [_NES],
+    "signed_score": [_NES, "activationzscore|statmean"],
     # These tell a direction only if some are negative: many tools call a fold enrichment so.
     "maybe_signed": ["es|enrichmentscore", "log2?(fc|foldchange)|deltarank"],
     "enrichment": [
         "(region|binom|gene)?fold(enrich|enrichment)|enrichment(ratio|fold|factor)?|fe",
         "oddsratio|richfactor|strength|enrichmentscore|es",
     ],
+    # Sizes, alone or as the two sides of a ratio such as 12/340.
+    "term_size": [
+        "(term|set|geneset|pathway|category)?size|pophits|annotated|(pathway|total|background)genes?(count)?",
+        "genesinterm|numincat|entitiestotal|hypertotalgenes|.*reflist.*|n",
+    ],
+    "hits": [
+        "hits|count|intersectionsize|significant|overlap|noverlap|numdeincat|observedgenecount|studycount"
+    ],
+    "list_size": ["(list|query)(size|total)|genesinquery"],
+    "background_size": ["backgroundsize|poptotal|effectivedomainsize"],
+    "hits/list_size": ["generatio|ratioinstudy"],
+    "term_size/background_size": ["bgratio|ratioinpop"],
+    "hits/term_size": ["overlap|interminlist|tagpercent"],
     "direction": ["direction|regulation|regulated|sign|overunder|updown|enrichment|phenotype|status|tags"],
     "list": ["list|listname|query|genelist|comparison|contrast|condition|module|celltype"],
     # These number a tool's groups of terms as often as they name lists.

@@ -16,6 +16,9 @@ from termfold.model.transfer import TableOptions
 Roles = dict[str, int]
 
 P_ROLES = {"p_value", "log10_p"}
+SIZE_ROLES = ["hits/term_size", "hits/list_size", "term_size/background_size"]
+SIZE_ROLES += ["hits", "term_size", "list_size", "background_size"]
+_RATIO = re.compile(r"\d+ ?/ ?\d+")
 _MARKS: dict[Direction, str] = {
     "up": r"up|up.?regulated|activated|increased|induced|pos|positive|top|\+?1",
     "down": "down|dn|down.?regulated|suppressed|repressed|inhibited|decreased|neg|negative|bottom|-1",
@@ -108,6 +111,7 @@ def _value_roles(table: Table, names: Sequence[str]) -> Roles:
             (at for at in columns_for(names, "direction") if _marks_direction(table, at)), None
         ),
     }
+    found |= {role: first(role, _RATIO.fullmatch if "/" in role else str.isdecimal) for role in SIZE_ROLES}
     roles = _p_roles(table, names) if any(table.header) else _roles_by_content(table)
     return roles | {role: at for role, at in found.items() if at is not None}
 

@@ -10,7 +10,7 @@ from termfold.errors import a_few, check_limit
 from termfold.formats.tables.cells import MISSING, gene_lists, number
 from termfold.formats.tables.column_names import has_role, split_list, to_log10
 from termfold.formats.tables.grid import Row, Table
-from termfold.formats.tables.term_columns import Layout, Roles, directions_in
+from termfold.formats.tables.term_columns import SIZE_ROLES, Layout, Roles, directions_in
 from termfold.formats.tables.term_ids import has_go_id, has_id, split_id
 from termfold.model.common import Unplaced
 from termfold.model.limits import Limits
@@ -134,8 +134,15 @@ def _filled(terms: list[Term], table: Table, roles: Roles, limits: Limits) -> li
         term.p_value, term.log10_p = (term.p_value, log10_p) if isfinite(value) else (0.0, None)
     for term, value in with_numbers("enrichment"):
         term.enrichment = value if isfinite(value) else None
+    for role in SIZE_ROLES:
+        for term, cell in with_cells(role):
+            for field, size in zip(role.split("/"), map(str.strip, cell.split("/")), strict=False):
+                if size.isdecimal() and len(size) < 10:
+                    setattr(term, field, int(size))
+    is_nes = "signed_score" in roles and has_role(split_list(table.header[roles["signed_score"]])[0], "nes")
     for term, value in with_numbers("signed_score"):
         term.enrichment = value if isfinite(value) else None
+        term.nes = term.enrichment if is_nes else None
         term.direction = "up" if value > 0 else "down" if value < 0 else None
     meanings = directions_in(table, roles["direction"]) if "direction" in roles else {}
     for term, cell in with_cells("direction"):

@@ -1,0 +1,1 @@
+"""The steps of /themes: from the terms of each list to the few that explain it."""

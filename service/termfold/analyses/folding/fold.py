@@ -1,0 +1,158 @@
+"""From the terms of all lists to one set of themes, in which a theme that lists share is one."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import msgspec
+import numpy as np
+
+from termfold.analyses.context import Context
+from termfold.analyses.folding.by_genes import GeneFolder
+from termfold.analyses.folding.by_meaning import themes_by_meaning
+from termfold.analyses.folding.lists import Found, by_list
+from termfold.analyses.terms.breadth import flag_broad
+from termfold.analyses.terms.describe import add_keywords, members_of
+from termfold.analyses.terms.entries import BROAD, Entry, as_rows, natural_order
+from termfold.analyses.terms.gene_table import gene_table, has_genes
+from termfold.analyses.terms.placement import Placement, place
+from termfold.analyses.terms.study import Study, prepare
+from termfold.model.clustering import LARGE_CLUSTER, BinaryCutRequest, Scores
+from termfold.model.common import Reason
+from termfold.model.outcome import Outcome
+from termfold.model.terms import Term, TermRequest
+from termfold.model.themes import Support, ThemeCluster, Themes
+
+# For a ranking: the genes above one common cut, by list and term id.
+AtCut = Mapping[tuple[str | None, str], list[str]]
+
+
+def fold(
+    terms: Sequence[str | Term], max_p: float | None, context: Context, at_cut: AtCut | None = None
+) -> Outcome[Themes]:
+    """The result's provenance holds only what the folding decided."""
+    if terms and not any(has_genes(row.genes or ()) for row in as_rows(terms)):
+        study = prepare(BinaryCutRequest(terms=list(terms), max_p=max_p), context)
+        lists = by_list(study.entries, study.placement.max_p)
+        return _described(study, {name: themes_by_meaning(its, study) for name, its in lists.items()})
+
+    # No matrix is made, so only the limit on rows applies.
+    roomy = msgspec.structs.replace(context.limits, terms=context.limits.term_rows)
+    placement = (
+        place(terms, "kappa", max_p, replace(context, limits=roomy)) if terms else Placement("kappa", [])
+    )
+    entries = sorted(placement.entries, key=lambda entry: entry.id)
+    flag_broad(entries, context.reference)
+    study = Study(TermRequest(terms=[]), context, placement, entries, resolved={"max_p": placement.max_p})
+    lists = by_list(entries, placement.max_p)
+    listed = [term for its in lists.values() for term in its]
+    genes = gene_table([term.genes for term in listed], context.limits)
+    study.genes = genes.unions(np.array([term.entry for term in listed], np.intp), len(entries))
+    context.progress("Choosing themes")
+    folder, found, start = GeneFolder(entries, context.reference), {}, 0
+    for name, its in lists.items():
+        above = [at_cut[term.row.list_name, term.row.id] for term in its] if at_cut else None
+        cut = gene_table(above, context.limits).sets if above else None
+        found[name] = folder.themes(its, genes.sets[start : (start := start + len(its))], cut) if its else []
+    return _described(study, found)
+
+
+def _described(study: Study, found: Mapping[str, list[Found]]) -> Outcome[Themes]:
+    entries, lists = study.entries, study.placement.lists
+    in_lists: dict[int, dict[str, Found]] = {}
+    for name in sorted(found, key=natural_order):
+        for theme in found[name]:
+            in_lists.setdefault(theme.leader.entry, {})[name] = theme
+    leaders = sorted(in_lists, key=lambda at: _rank(entries[at], in_lists[at].values()))
+    ids = np.zeros(len(entries), np.intp)
+    id_of = {leader: number for number, leader in enumerate(leaders, 1)}
+    # A term that several lists have follows the theme that it has where it is most significant.
+    followers = [
+        (term.significance, id_of[theme.leader.entry], term.entry)
+        for themes in found.values()
+        for theme in themes
+        for term in theme.followers
+    ]
+    for _, number, at in sorted(followers, reverse=True):
+        ids[at] = number
+    ids[leaders] = np.arange(1, len(leaders) + 1)
+
+    rows = [[leader] for leader in leaders]
+    for at in sorted(range(len(entries)), key=lambda at: (entries[at].is_broad, entries[at].best)):
+        if not ids[at]:
+            study.placement.unplaced += entries[at].unplaced(_why_left_out(entries[at]))
+        elif at not in id_of:
+            rows[ids[at] - 1].append(at)
+    members = members_of(study, ids)
+    clusters = [
+        _theme(number, [entries[at] for at in its], in_lists[its[0]], named=bool(lists))
+        for number, its in enumerate(rows, 1)
+    ]
+    for cluster, its in zip(clusters, rows, strict=True):
+        cluster.p_values = dict(members[its[0]].p_values)
+        counted = (name for at in its for name, each in members[at].by_list.items() if each.significant)
+        cluster.counts = dict(Counter(counted))
+    add_keywords(study, clusters, rows)
+    result = Themes(
+        terms=[members[at] for at in study.request_order if ids[at]],
+        clusters=clusters,
+        by_list={
+            name: [id_of[theme.leader.entry] for theme in found.get(name, ())] for name in lists or found
+        },
+        scores=Scores(
+            difference_score=None,
+            block_mean=None,
+            clusters=len(rows),
+            large_clusters=sum(len(its) >= LARGE_CLUSTER for its in rows),
+        ),
+        lists=lists,
+        **study.result_fields(),
+    )
+    outcome = study.outcome(result)
+    return outcome if study.similarity.size else replace(outcome, matrix=None, rows=())
+
+
+def _rank(entry: Entry, themes: Iterable[Found]) -> tuple[object, ...]:
+    return (
+        entry.is_broad,
+        *min(
+            (
+                -round(each.weight or 0, 6),
+                each.leader.significance,
+                -abs(each.leader.row.nes or 0),
+                -len(each.followers),
+            )
+            for each in themes
+        ),
+        entry.id,
+    )
+
+
+def _why_left_out(entry: Entry) -> Reason:
+    return "depleted" if entry.direction == "depleted" else "broad" if entry.is_broad else "weak"
+
+
+def _theme(number: int, entries: Sequence[Entry], in_lists: Mapping[str, Found], named: bool) -> ThemeCluster:
+    own, best = entries[0], max(in_lists.values(), key=lambda each: each.weight or 0)
+    support = {
+        name: Support(each.weight, each.evidence, sorted({gene.strip() for gene in each.leader.genes} - {""}))
+        for name, each in in_lists.items()
+    }
+    return ThemeCluster(
+        id=number,
+        size=len(entries),
+        terms=[entry.id for entry in entries],
+        representative=own.id,
+        label=own.name,
+        label_term=own.id,
+        label_p_value=own.best.stated_p,
+        label_log10_p=own.best.finite_log10_p,
+        flags=[BROAD] * own.is_broad,
+        namespace=own.namespace,
+        genes=sorted({gene for each in support.values() for gene in each.genes}),
+        p_value=own.best.stated_p,
+        log10_p=own.best.finite_log10_p,
+        weight=best.weight,
+        evidence=best.evidence,
+        by_list=support if named else {},
+    )

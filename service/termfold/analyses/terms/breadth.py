@@ -1,0 +1,62 @@
+"""Terms that hold so many genes that their names say little."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from termfold.analyses.cached import while_loaded
+from termfold.analyses.terms.entries import BROAD, Entry
+from termfold.kernels.compiled import Indices, Mask
+from termfold.reference.annotations import Annotations
+from termfold.reference.catalog import Reference
+from termfold.reference.ontology import Ontology
+
+_SHARE, _FEWEST = 0.05, 300
+_USUAL_GENES = 20_000
+
+
+def broad_size(genes: int) -> float:
+    """A term is broad past this size, among so many annotated genes."""
+    return max(_SHARE * genes, _FEWEST)
+
+
+def annotated_genes_of(reference: Reference) -> int:
+    return reference.annotations.stored.info.genes if reference.annotations else _USUAL_GENES
+
+
+@while_loaded
+def term_sizes(annotations: Annotations) -> Indices:
+    return np.bincount(annotations.gene_terms.indices, minlength=len(annotations.ontology))
+
+
+@while_loaded
+def roots(ontology: Ontology) -> Mask:
+    """The terms without a parent that lie above most of their namespace. A flat list of terms has none."""
+    below = np.bincount(ontology.ancestors.indices, minlength=len(ontology))
+    live = np.bincount(ontology.namespace[~ontology.obsolete])[ontology.namespace]
+    return np.asarray((np.diff(ontology.ancestors.indptr) == 1) & (below > np.maximum(live / 2, 1)))
+
+
+def broad_terms(reference: Reference) -> Mask:
+    sizes = term_sizes(reference.annotations) if reference.annotations else 0
+    return np.asarray(roots(reference.ontology) | (sizes > broad_size(annotated_genes_of(reference))))
+
+
+def flag_broad(entries: Sequence[Entry], reference: Reference) -> None:
+    """By the annotations if they were chosen, or else by the table's sizes, or else by the human ones."""
+    genes, is_root, is_broad = (
+        annotated_genes_of(reference),
+        roots(reference.ontology),
+        broad_terms(reference),
+    )
+    for entry in entries:
+        row, is_known = entry.rows[0], entry.term >= 0 and not reference.ontology.obsolete[entry.term]
+        if row.flags is not None:  # our own enrichment has judged it
+            broad = BROAD in row.flags
+        elif is_known and (reference.annotations_chosen or not row.term_size):
+            broad = is_broad[entry.term]
+        else:
+            size = row.term_size or len(row.genes or ())
+            broad = size > broad_size(row.background_size or genes) or (is_known and is_root[entry.term])
+        if broad:
+            entry.flags = [*entry.flags, BROAD]
