@@ -82,6 +82,32 @@ def test_an_ontology_as_people_write_them(content):
     assert [warning.code for warning in reference.warnings] == ["ontology_parents_unknown"]
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        'def: "Round, \\"mostly\\"." [a sloppy, xref',
+        "def: no quotes",
+        "synonym: ball",
+        "name:",
+        "!is_obsolete: true",
+        "  is_obsolete: False",
+        "is_a: T:1 {cardinality=1} ! toy",
+        'relationship: part_of T:2 {all_only="true"}',
+        'is_a: T:3 {gci_relation="part_of", gci_filler="NCBITaxon:9606"}',
+        "\n[Instance]\nid: mine\nwhat is this\n\n[Term] ! again\nid: T:2",
+    ],
+)
+def test_a_sloppy_line_or_a_qualified_edge_changes_no_term(line):
+    plain, other = (select(obo=OBO.replace("alt_id", f"{each}\nalt_id")).ontology for each in ("", line))
+    assert (other.names, other.index) == (plain.names, plain.index)
+    assert (other.ancestors != plain.ancestors).nnz == 0
+
+
+def test_the_cell_ontology_loads(shared):
+    ontology = select(obo=(shared / "real-files/misread/cl_general_cut.obo").read_bytes()).ontology
+    assert ontology.ancestors[ontology.index["CL:0000066"], ontology.index["CL:0000000"]]
+
+
 def test_an_import_is_neither_fetched_nor_opened(tmp_path):
     other = tmp_path / "other.obo"
     other.write_text("format-version: 1.2\n\n[Term]\nid: OTHER:1\n")

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from termfold.errors import check_limit
 from termfold.formats.upload import File
 from termfold.model.limits import Limits
 from termfold.reference.bundle import FORMAT, open_bundle, write_bundle
@@ -20,7 +19,6 @@ _CACHE_BYTES = 128 * 2**20
 
 def cached_ontology(file: File, limits: Limits, cache: Path | None) -> Ontology:
     """Parsing takes seconds, so every worker shares a folder of bundles, named by content."""
-    check_limit(file.data.count(b"[Term]"), limits.ontology_terms, "terms", "Send a part of it.", "/obo")
     if cache is None:
         return _parsed(file, limits)
     folder = cache / f"{FORMAT}-{hashlib.sha256(file.data).hexdigest()}"
