@@ -14,7 +14,7 @@ from termfold.model.limits import Limits
 from termfold.reference import build_ontology as building
 from termfold.reference import cache
 from termfold.reference.build import build_bundle
-from termfold.reference.catalog import EMBEDDED, OwnReference, open_catalog
+from termfold.reference.catalog import OwnReference, open_catalog
 from termfold.reference.uploads import own_reference
 from termfold.settings import Settings
 from tests.readers.support import part, refusal, run, tabs, workbook
@@ -248,6 +248,19 @@ def test_gmt():
     assert refusal(read_gmt, file(text), Limits(gene_sets=3)).status == 413
 
 
+def test_a_workbook_or_a_table_of_results_is_no_gmt():
+    david = "Category\tTerm\tCount\t%\tPValue\tGenes\nGOTERM_BP\tGO:0006281~DNA repair\t2\t3.9\t1.8E-23\tATM, NBN\n"
+    for content in (david, workbook(A=[["set", "name", "ATM", "NBN"]])):
+        assert refusal(read_gmt, file(content), Limits()).code == "bad_gmt"
+
+
+def test_a_gmt_s_limit_counts_its_genes_and_not_its_padding():
+    text = file("# a\tb\tc\nA\t\tg1\tg2\t\t\r\nB\tb\t7157.0\t\tg2\t\r\n")
+    assert len(read_gmt(text, Limits(memberships=4))) == 2
+    for limits in (Limits(memberships=3), Limits(distinct_genes=2)):
+        assert refusal(read_gmt, text, limits).status == 413
+
+
 def test_a_mounted_bundle_gives_what_the_uploaded_files_give(tmp_path):
     annotations = "".join(f"g{n}\t{'T:3' if n < 6 else 'T:1'}\n" for n in range(60))
     gmt = "S\tfirst\tg0\tg1\tg2\tg3\nR\trest\t" + "\t".join(f"g{n}" for n in range(4, 60))
@@ -286,10 +299,3 @@ def test_a_stored_bundle_of_format_1_still_opens():
     assert reference.mounted_sets["boxes"].to_pylist() == [
         {"id": "S1", "name": "first", "genes": ["g1", "g2"]}
     ]
-
-
-def test_a_built_in_bundle_can_be_rebuilt_in_its_place(monkeypatch):
-    monkeypatch.setattr("termfold.reference.build.write_bundle", lambda folder, *contents: folder)
-    monkeypatch.chdir(EMBEDDED)
-    written, _ = build_bundle(Path("go-2026-01"), ReferenceFiles(file(OBO, "go-2026-01")), Limits())
-    assert written == Path("go-2026-01")

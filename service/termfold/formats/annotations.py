@@ -1,9 +1,10 @@
 """Gene annotations: GAF, or any table of genes and their terms."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from termfold.errors import check_limit
 from termfold.formats.tables.cells import MISSING
@@ -20,19 +21,31 @@ _NOT = re.compile(r"\bNOT(\b|_)", re.I)
 _GAF_COLUMNS = 13  # of 15 or 17; the last that is used is the taxon
 
 
+class _Product(NamedTuple):
+    database: str
+    symbol: str
+    kind: str
+    taxon: str
+
+
 @dataclass
 class AnnotationFile:
     release: str | None = None
     organism: str | None = None
     names: set[tuple[str, str, str]] = field(default_factory=set)  # gene, symbol, and aliases split by |
     rows: list[tuple[str, str, str]] = field(default_factory=list)  # gene, term and evidence; none with NOT
+    same: dict[str, str] = field(default_factory=dict)  # the gene of each id that is only another name for it
+    databases: dict[str, str] = field(default_factory=dict)  # of each id of a GAF
 
 
 def read_annotations(file: File, limits: Limits) -> AnnotationFile:
     grids = grids_of(file, _POINTER, None, limits, prefer_tabs=True)
     grid = max(grids, key=lambda each: sum(any(map(_GO.search, row.cells)) for row in each.head))
     first = next((row.cells for row in grid.head if not row.cells[0].startswith("!")), [])
-    is_gaf = len(first) >= _GAF_COLUMNS and bool(_TERM.fullmatch(first[4])) and first[12].startswith("taxon:")
+    if grid.head[0].cells[0].startswith(("!gpa", "!gpi")) or (first[5:] and first[5].startswith("ECO:")):
+        detail = "this is GPAD or GPI, of which neither has both symbols and terms. Send the GAF file."
+        raise grid.fault("wrong_kind", detail)
+    is_gaf = len(first) >= _GAF_COLUMNS and bool(_TERM.fullmatch(first[4])) and "taxon:" in first[12].lower()
     parsed = AnnotationFile()
     read = _read_gaf if is_gaf or grid.head[0].cells[0].startswith("!gaf-version") else _read_table
     for _ in read(grid, parsed):
@@ -48,20 +61,42 @@ def read_annotations(file: File, limits: Limits) -> AnnotationFile:
 
 def _read_gaf(grid: Grid, parsed: AnnotationFile) -> Iterator[None]:
     taxa = Counter[str]()
+    products: dict[str, _Product] = {}
     for line, cells in grid.rows():
         if cells[0].startswith("!"):
-            if date := re.match(r"!\s*(?:date[- ])?generated: *(\d{4}-\d\d-\d\d)", cells[0], re.I):
-                parsed.release = parsed.release or date[1]
+            if date := re.match(r"!\s*(?:date[- ])?generated: *(\d{4})-?(\d\d)-?(\d\d)", cells[0], re.I):
+                parsed.release = parsed.release or "-".join(date.groups())
             continue
         if len(cells) < _GAF_COLUMNS or not cells[1] or not _TERM.fullmatch(cells[4]):
             detail = "a GAF row has 15 or 17 cells split by tabs. The 2nd is the gene, and the 5th the term."
             raise grid.fault("bad_gaf", detail, line)
         parsed.names.add((cells[1], cells[2] or cells[1], cells[10]))
+        product = _Product(cells[0], cells[2], cells[11], cells[12].partition("|")[0])
+        products[cells[1]] = min(product, products.get(cells[1], product))
         if not _NOT.search(cells[3]):
             parsed.rows.append((cells[1], cells[4], cells[6].upper()))
-            taxa[cells[12].partition("|")[0]] += 1
+            taxa[product.taxon] += 1
         yield None
     parsed.organism = max(sorted(taxa), key=taxa.__getitem__, default=None)
+    parsed.databases = {id_: each.database for id_, each in products.items()}
+    parsed.same = _same_genes(products)
+
+
+def _same_genes(products: dict[str, _Product]) -> dict[str, str]:
+    """A gene also stands under its proteins, and under another database's id, with the same symbol.
+
+    Two genes of one database may share a symbol, as in Arabidopsis. They stay apart.
+    """
+    sizes = Counter(each.database for each in products.values())
+    namesakes = defaultdict(list)
+    for id_, each in products.items():
+        rank = (each.database == "UniProtKB", "gene" not in each.kind, -sizes[each.database], each.database)
+        namesakes[each.symbol or id_, each.taxon].append((rank, id_))
+    same: dict[str, str] = {}
+    for (rank, gene), *others in map(sorted, namesakes.values()):
+        if others and (rank != others[0][0] or rank[-1] == "UniProtKB"):
+            same |= {id_: gene for _, id_ in others}
+    return same
 
 
 def _read_table(grid: Grid, parsed: AnnotationFile) -> Iterator[None]:
