@@ -5,6 +5,15 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 
+class Download(Struct, kw_only=True):
+    """The file that `termfold reference fetch` got."""
+
+    address: str
+    release: Annotated[str, Meta(description="As its maker names it, or else the date of the file.")]
+    licence: str
+    sha256: str
+
+
 class OntologyInfo(Struct, kw_only=True):
     """An ontology, for the option `ontology`."""
 
@@ -14,6 +23,7 @@ class OntologyInfo(Struct, kw_only=True):
     namespaces: list[str]
     sources: Annotated[list[str], Meta(description="Each namespace's name in the option `sources`.")]
     unknown_parents: Annotated[int, Meta(description="`is_a` parents that its file does not define.")] = 0
+    download: Download | None = None
 
 
 class AnnotationsInfo(Struct, kw_only=True):
@@ -24,6 +34,10 @@ class AnnotationsInfo(Struct, kw_only=True):
     organism: str | None
     genes: Annotated[int, Meta(description="Genes with an annotation.")]
     rows: int
+    orthologs: Annotated[
+        str | None, Meta(description="Their source, where human annotations serve through orthologs.")
+    ] = None
+    download: Download | None = None
 
 
 class GeneSetsInfo(Struct, kw_only=True):
@@ -31,6 +45,12 @@ class GeneSetsInfo(Struct, kw_only=True):
 
     name: str
     sets: int
+    download: Download | None = None
+
+
+class StoredFile(Struct):
+    name: str
+    crc32: int | None = None
 
 
 class BundleInfo(Struct, kw_only=True):
@@ -40,3 +60,4 @@ class BundleInfo(Struct, kw_only=True):
     ontology: OntologyInfo | None = None
     annotations: AnnotationsInfo | None = None
     gene_sets: list[GeneSetsInfo] = []
+    files: dict[str, StoredFile] = {}  # by table; format 1 names each after its table

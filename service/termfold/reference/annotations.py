@@ -23,6 +23,15 @@ class AnnotationSet:
     genes: Genes
     rows: pa.Table  # gene, and dictionary columns term and evidence
 
+    @cached_property
+    def term_ids(self) -> list[str]:
+        return list(self.rows["term"].chunk(0).dictionary.to_pylist())
+
+    def fits(self, ontology: Ontology) -> bool:
+        """Whether any of its terms is a live one of the ontology."""
+        terms = (ontology.index.get(id_.as_py()) for id_ in self.rows["term"].chunk(0).dictionary)
+        return any(term is not None and ontology.successor(term) is not None for term in terms)
+
     @property
     def evidence_codes(self) -> list[str]:
         return list(self.rows["evidence"].chunk(0).dictionary.to_pylist())
@@ -45,15 +54,23 @@ class Annotations:
         return self.stored.info.release
 
     @property
+    def orthologs(self) -> str | None:
+        """Where the orthologs are from, if these are human annotations that serve another organism."""
+        return self.stored.info.orthologs
+
+    @property
     def genes(self) -> Genes:
         return self.stored.genes
 
     @cached_property
     def _terms_by_id(self) -> dict[str, int]:
         """The live term of each id that the rows name, or -1."""
-        ids = self.stored.rows["term"].chunk(0).dictionary.to_pylist()
+        ids = self.stored.term_ids
         terms = np.array([self.ontology.index.get(id_, -1) for id_ in ids], dtype=np.intp)
-        return dict(zip(ids, np.where(self.ontology.obsolete[terms], -1, terms).tolist(), strict=True))
+        for at in np.flatnonzero((terms >= 0) & self.ontology.obsolete[terms]).tolist():
+            successor = self.ontology.successor(terms[at])
+            terms[at] = -1 if successor is None else successor
+        return dict(zip(ids, terms.tolist(), strict=True))
 
     @cached_property
     def unknown_ids(self) -> list[str]:
@@ -67,7 +84,9 @@ class Annotations:
         terms = np.fromiter(self._terms_by_id.values(), np.int32)[numbers(rows["term"].chunk(0).indices)]
         allowed = np.array([code not in self.exclude_evidence for code in self.stored.evidence_codes])
         counts = (terms >= 0) & allowed[numbers(rows["evidence"].chunk(0).indices)]
-        return numbers(rows["gene"].chunk(0))[counts], terms[counts]
+        genes = numbers(rows["gene"].chunk(0))
+        counts &= self.genes.present[genes]
+        return genes[counts], terms[counts]
 
     @cached_property
     def gene_terms(self) -> csr_array[np.bool_]:

@@ -52,6 +52,8 @@ def build_ontology(file: File, limits: Limits) -> Ontology:
             "ancestors": pa.array(_ancestors(parents, terms, limits), pa.list_(pa.int32())),
         }
     )
+    if any(term.definition for term in terms):
+        table = table.append_column("definition", pa.array([term.definition for term in terms]))
     sources = [_GO_SOURCES.get(namespace, namespace) for namespace in namespaces]
     named = {parent for term in terms for relation, parent in term.parents if relation == "is_a"}
     info = OntologyInfo(

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from termfold.errors import Invalid
 from termfold.formats.upload import File
 from termfold.model.limits import Limits
-from termfold.reference.bundle import FORMAT, open_bundle, write_bundle
+from termfold.reference.bundle import FORMAT, Bundle, open_bundle, write_bundle
 from termfold.reference.ontology import Ontology
 
 _CACHE_BYTES = 128 * 2**20
@@ -22,7 +23,7 @@ def cached_ontology(file: File, limits: Limits, cache: Path | None) -> Ontology:
     if cache is None:
         return _parsed(file, limits)
     folder = cache / f"{FORMAT}-{hashlib.sha256(file.data).hexdigest()}"
-    with suppress(FileNotFoundError):
+    with suppress(Invalid, FileNotFoundError):
         if cached := open_bundle(folder).ontology:
             os.utime(folder)  # the entry that was used longest ago goes first
             return Ontology(replace(cached.info, name=file.name), cached.table)
@@ -30,7 +31,7 @@ def cached_ontology(file: File, limits: Limits, cache: Path | None) -> Ontology:
     # Another worker may store or evict the same entry meanwhile, and a full disk only costs the cache.
     with suppress(OSError), tempfile.TemporaryDirectory(dir=cache, prefix=".") as drafts:
         write_bundle(
-            Path(drafts, "bundle"), Ontology(replace(ontology.info, name=""), ontology.table), None, {}
+            Bundle(Path(drafts, "bundle"), Ontology(replace(ontology.info, name=""), ontology.table))
         )
         Path(drafts, "bundle").rename(folder)
         _evict(cache)

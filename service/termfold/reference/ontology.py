@@ -80,3 +80,18 @@ class Ontology:
 
     def replaced_by(self, term: int) -> list[str]:
         return list(self.table["replaced_by"][term].as_py())
+
+    def successor(self, term: int) -> int | None:
+        """The live term that stands for this one: itself, or its one replacement."""
+        seen = set()
+        while self.obsolete[term]:
+            seen.add(term)
+            ids = self.replaced_by(term)
+            if len(ids) != 1 or (term := self.index.get(ids[0], term)) in seen:
+                return None
+        return term
+
+    def definition(self, term: int) -> str | None:
+        """The embedded releases, and bundles of format 1, have none."""
+        has_any = "definition" in self.table.column_names
+        return (self.table["definition"][term].as_py() or None) if has_any else None

@@ -2,34 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from termfold.analyses.context import Context
-from termfold.analyses.genes.identity import GeneIndex, lower_case_notices, other_organism
-from termfold.analyses.genes.sets import GeneSets, Label, gene_sets, own_collections
+from termfold.analyses.genes.identity import GeneIndex, alias_notices
+from termfold.analyses.genes.organism import Lists, choose_annotations
+from termfold.analyses.genes.set_organism import fetched_for, in_own_spelling, sets_stand_alone
+from termfold.analyses.genes.sets import GeneSets, Label, gene_sets, one_source, own_collections
 from termfold.errors import Invalid, a_few
-from termfold.kernels.compiled import Mask
-from termfold.kernels.tally import Memberships
+from termfold.formats.tables.cells import is_date
+from termfold.kernels.compiled import Indices, Mask
+from termfold.kernels.tally import Memberships, genes_in_any
 from termfold.model.common import Notice
 from termfold.model.enrichment import EnrichmentOptions
 from termfold.reference.catalog import Reference
 from termfold.reference.ontology import Ontology
-
-# A shorter list says too little of its organism to be judged apart from the others.
-_TELLING_LIST = 20
 
 
 @dataclass(frozen=True)
 class Library:
     """Terms are numbered as in the ontology, and gene sets follow them."""
 
-    ontology: Ontology
+    reference: Reference  # with the annotations that the genes were recognised as
     sets: Sequence[Label]
     sources: list[str]
     index: GeneIndex
@@ -37,10 +36,35 @@ class Library:
     chosen: Mask  # the terms of `sources`
     warnings: list[Notice]
 
+    @property
+    def ontology(self) -> Ontology:
+        return self.reference.ontology
+
     @cached_property
     def memberships(self) -> Memberships:
         terms = self.gene_terms.indices.astype(np.int32, copy=False).view(np.uint32)
         return Memberships(self.gene_terms.indptr.astype(np.intp), terms)
+
+    @cached_property
+    def is_set(self) -> Mask:
+        """The terms that are gene sets."""
+        return np.arange(len(self.chosen)) >= len(self.ontology)
+
+    def ontology_genes(self, background: Indices | None = None) -> Mask:
+        """The genes that count in tests of the ontology: those with a chosen term, whatever the sets hold."""
+        annotated = genes_in_any(*self.memberships, self.chosen & ~self.is_set)
+        return annotated if background is None else annotated & self._mask(background)
+
+    def set_genes(self, background: Indices | None = None) -> Mask:
+        """The genes that count in tests of gene sets. Without a background, those with any chosen term."""
+        return genes_in_any(*self.memberships, self.chosen) if background is None else self._mask(background)
+
+    def _mask(self, genes: Indices) -> Mask:
+        return np.bincount(genes[genes >= 0], minlength=self.gene_terms.shape[0]) > 0
+
+    def symbols(self, names: Sequence[str]) -> list[str | None]:
+        """The symbol of each name's gene, as its organism spells it. None where the annotations have none."""
+        return self.index.known.symbols_of(names) if self.index.known else [None] * len(names)
 
     def label(self, term: int) -> Label:
         ontology = self.ontology
@@ -50,45 +74,60 @@ class Library:
         return Label(ontology.ids[term], ontology.names[term], source)
 
 
-def open_library(request: EnrichmentOptions, lists: Mapping[str, Sequence[str]], context: Context) -> Library:
-    """`lists` has the genes that will be tested, by their JSON pointer, since they tell the organism."""
-    reference, ontology = context.reference, context.reference.ontology
+def open_library(
+    request: EnrichmentOptions,
+    lists: Lists,
+    context: Context,
+    *,
+    measured: Sequence[str] = (),
+    with_fetched: bool = False,
+) -> Library:
+    """`lists` has the genes that will be tested, by their JSON pointer, since they tell the organism.
+
+    `measured` is the background when the request has none. With `with_fetched`, a request that names no
+    `sources` is also tested against the fetched collections, if those can serve its organism.
+    """
+    names = [name for name in set().union(*lists.values()) if name.strip()]
+    choice = choose_annotations(names, lists, context.reference)
+    reference, ontology = choice.reference, choice.reference.ontology
     own = own_collections(request, reference.own_sets, context.limits)
-    namespaces, mounted = _sources(request.sources, [source for source, _ in own], reference)
-    collections = [*own, *((source, reference.mounted_sets[source]) for source in mounted)]
-    sets = gene_sets(collections, context.limits) if collections else None
-    warnings = list(sets.warnings) if sets else []
+    own_sources = list(dict.fromkeys(source for each in own for source in each.sources))
+    namespaces, mounted = _sources(request.sources, own_sources, reference)
 
-    annotations, objection = reference.annotations, _objection(lists, reference)
-    if sets and not (namespaces and request.sources):
-        # The sets can do without the annotations, which would only confuse another organism's names.
-        names = _distinct(lists.values())
-        in_sets = _among(names, GeneIndex(None, sets.genes))
-        # Many of yeast's names happen to be human too, but its own sets know far more of them.
-        if objection or (annotations and len(in_sets) > 2 * len(_among(names, GeneIndex(annotations.genes)))):
-            annotations = None
-        if objection and objection.code == "other_organism" and (recased := _recased(in_sets, sets)):
-            if not own:
-                raise objection
-            warnings.append(recased)
-    elif objection:
-        raise objection
-    if namespaces and annotations is None:
-        cause = f"not those of '{reference.annotations.name}'" if reference.annotations else "not annotated"
-        detail = f"Only your own gene sets were tested, and not '{ontology.name}': the genes are {cause}."
-        namespaces, warnings = [], [*warnings, Notice("own_sets_only", detail)]
-    if annotations and not reference.annotations_chosen:
-        warnings += lower_case_notices(_distinct(lists.values()), annotations)
+    def sets_with(sources: list[str]) -> GeneSets | None:
+        collections = [*own, *(one_source(name, reference.mounted_sets[name]) for name in sources)]
+        return gene_sets(collections, context.limits) if collections else None
 
-    index = GeneIndex(annotations.genes if annotations else None, sets.genes if sets else ())
+    sets, annotations, warnings = sets_with(mounted), reference.annotations, choice.warnings
+    if sets and not (namespaces and request.sources) and (why := sets_stand_alone(names, sets, choice)):
+        detail = f"Only your own gene sets were tested, and not '{ontology.name}': {why}."
+        annotations, warnings = None, [Notice("own_sets_only", detail)] if namespaces else []
+        reference, namespaces = context.reference, []
+    elif choice.objection:
+        raise choice.objection
+    if with_fetched and request.sources is None and annotations:
+        mounted = [name for name in fetched_for(reference) if name not in own_sources]
+        sets = sets_with(mounted) if mounted else sets
+    if sets and annotations:
+        sets = in_own_spelling(sets, mounted, reference)
+
+    if annotations:
+        index = GeneIndex(annotations.genes, sets.genes if sets else ())
+        warnings = [*warnings, *alias_notices(names, annotations.genes)]
+    else:
+        background = measured if request.background is None else request.background
+        index = GeneIndex(
+            None, sets.genes if sets else (), [each for each in background if not is_date(each)]
+        )
     empty = csr_array((0, len(ontology)), dtype=np.bool_)
     gene_terms = annotations.gene_terms if annotations and namespaces else empty
     chosen = np.isin(ontology.namespace, namespaces)
     if sets:
         gene_terms = _with_sets(gene_terms, sets, index)
         chosen = np.concatenate([chosen, np.ones(len(sets.labels), np.bool_)])
-    sources = [ontology.info.sources[each] for each in namespaces] + sorted({name for name, _ in collections})
-    return Library(ontology, sets.labels if sets else (), sources, index, gene_terms, chosen, warnings)
+        warnings = [*sets.warnings, *warnings]
+    sources = [ontology.info.sources[each] for each in namespaces] + sorted([*own_sources, *mounted])
+    return Library(reference, sets.labels if sets else (), sources, index, gene_terms, chosen, warnings)
 
 
 def _sources(named: list[str] | None, own: list[str], reference: Reference) -> tuple[list[int], list[str]]:
@@ -108,39 +147,6 @@ def _sources(named: list[str] | None, own: list[str], reference: Reference) -> t
     pairs = enumerate(zip(info.sources, info.namespaces, strict=True))
     namespaces = [at for at, (source, name) in pairs if wanted & {source.upper(), name.upper()}]
     return namespaces, [name for name in reference.mounted_sets if name.upper() in wanted and name not in own]
-
-
-def _objection(lists: Mapping[str, Sequence[str]], reference: Reference) -> Invalid | None:
-    """Why the annotations cannot serve these genes, if so."""
-    if (annotations := reference.annotations) is None:
-        detail = (
-            f"No genes are annotated to the ontology '{reference.ontology.name}'. Upload its `annotations` "
-            "(GAF, or a table of genes and terms), or send gene sets (`gmt` or `gene_sets`)."
-        )
-        return Invalid("no_annotations", detail, "/annotations")
-    groups = {pointer: _distinct([genes]) for pointer, genes in lists.items()}
-    if len(groups) > 1:
-        telling = {pointer: names for pointer, names in sorted(groups.items()) if len(names) >= _TELLING_LIST}
-        groups = telling | {"/lists": _distinct(lists.values())}
-    chosen = reference.annotations_chosen
-    objections = (other_organism(names, annotations, chosen, pointer) for pointer, names in groups.items())
-    return next(filter(None, objections), None)
-
-
-def _among(names: list[str], index: GeneIndex) -> list[str]:
-    return list(compress(names, index.find(names) >= 0))
-
-
-def _recased(in_sets: list[str], sets: GeneSets) -> Notice | None:
-    """As with a mouse list and human sets."""
-    if 2 * len(names := sorted(set(in_sets) - set(sets.genes))) <= len(in_sets):
-        return None
-    detail = f"Most genes ({a_few(names)}) match the sets only if case is ignored. Is it the same organism?"
-    return Notice("case_ignored", detail)
-
-
-def _distinct(lists: Iterable[Sequence[str]]) -> list[str]:
-    return [name for name in set().union(*lists) if name.strip()]
 
 
 def _with_sets(gene_terms: csr_array[np.bool_], sets: GeneSets, index: GeneIndex) -> csr_array[np.bool_]:

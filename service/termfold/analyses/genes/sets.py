@@ -16,8 +16,15 @@ from termfold.model.enrichment import EnrichmentOptions, GeneSet
 from termfold.model.limits import Limits
 from termfold.reference.gene_sets import table_of_sets
 
-# A source's name, and its table of sets.
-Collection = tuple[str, pa.Table]
+
+@dataclass(frozen=True)
+class Collection:
+    sources: list[str]  # of each set
+    table: pa.Table
+
+
+def one_source(name: str, table: pa.Table) -> Collection:
+    return Collection([name] * len(table), table)
 
 
 @dataclass(frozen=True)
@@ -43,12 +50,10 @@ def own_collections(
     check_limit(count, limits.gene_sets, "gene sets", "Send fewer.", "/gene_sets")
     pairs = sum(len(each.genes) for each in sent)
     check_limit(pairs, limits.memberships, "genes over all sets", "Send fewer sets.", "/gene_sets")
-    by_source: dict[str, list[GeneSet]] = {}
-    for each in sent:
-        if not each.id.strip():
-            raise Invalid("empty_id", "A gene set has an empty id. Give each set one.", "/gene_sets")
-        by_source.setdefault(each.source, []).append(each)
-    return [*uploaded.items(), *((name, table_of_sets(sets)) for name, sets in by_source.items())]
+    if not all(each.id.strip() for each in sent):
+        raise Invalid("empty_id", "A gene set has an empty id. Give each set one.", "/gene_sets")
+    files = [one_source(name, table) for name, table in uploaded.items()]
+    return [*files, Collection([each.source for each in sent], table_of_sets(sent))] if sent else files
 
 
 def _sent(request: EnrichmentOptions) -> Iterator[GeneSet]:
@@ -63,8 +68,8 @@ def _sent(request: EnrichmentOptions) -> Iterator[GeneSet]:
 
 
 def gene_sets(collections: list[Collection], limits: Limits) -> GeneSets:
-    table = pa.concat_tables(table for _, table in collections)
-    sources = [source for source, table in collections for _ in range(len(table))]
+    table = pa.concat_tables(each.table for each in collections)
+    sources = [source for each in collections for source in each.sources]
     keys = list(zip(sources, table["id"].to_pylist(), strict=True))
     # Of a repeated set's names the lowest stays, in whatever order they came.
     names = dict(sorted(zip(keys, table["name"].to_pylist(), strict=True), reverse=True))

@@ -10,6 +10,7 @@ _EXPLANATIONS: dict[Reason, tuple[str, str]] = {
     "unknown": ("genes_unknown", "are unknown"),
     "ambiguous": ("genes_ambiguous", "may each mean several genes"),
     "date": ("genes_are_dates", "look like dates, which a spreadsheet makes of names such as SEPT2"),
+    "no_ortholog": ("genes_without_ortholog", "have no human ortholog"),
     "unannotated": ("genes_unannotated", "have no term in the sources"),
     "not_in_background": ("genes_not_in_background", "are not in the background"),
 }
