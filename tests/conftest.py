@@ -1,8 +1,11 @@
+import os
+
 import pytest
 from hypothesis import settings
 
 from tests.support import ROOT, SHARED, running_server
 
+os.environ["TERMFOLD_DATA"] = os.devnull  # so that no test sees what its user has fetched
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 

@@ -106,7 +106,15 @@ def test_only_a_report_may_run_a_script_and_only_its_own(server, format, scripts
 def test_reference_describes_this_server(guarded):
     info = guarded.client.get("/reference", headers=KEY).json()
     assert {each["name"] for each in info["ontologies"]} == {"go-2022-07", "go-2026-01"}
-    assert {each["name"] for each in info["annotations"]} == {"human"}
+    assert {each["name"] for each in info["annotations"]} == {
+        "human",
+        "mouse",
+        "rat",
+        "zebrafish",
+        "cow",
+        "pig",
+        "chicken",
+    }
     assert set(info["sources"]) == {"GO:BP", "GO:CC", "GO:MF"}
     assert {"binary_cut", "louvain"} < set(info["methods"])
     (kappa,) = (each for each in info["operations"] if each["name"] == "kappa_hierarchical")

@@ -156,11 +156,10 @@ def test_p_values_below_the_smallest_float_still_rank():
     assert same.log10_p < near.log10_p < -400
 
 
-@pytest.mark.parametrize(("genes", "code"), [(MOUSE, "other_organism"), (PLANT, "unknown_genes")])
-def test_another_organism_is_refused_by_name(genes, code):
-    with pytest.raises(Invalid, match=f"(?s)(?=.*{genes[0]})(?=.*'human')") as refusal:
-        enrich(genes=genes)
-    assert refusal.value.code == code
+def test_another_organism_is_refused_by_name():
+    with pytest.raises(Invalid, match=f"(?s)(?=.*{PLANT[0]})(?=.*'human')") as refusal:
+        enrich(genes=PLANT)
+    assert refusal.value.code == "unknown_genes"
 
 
 def test_a_refusal_of_many_unknown_genes_reads_as_a_sentence():
@@ -223,16 +222,15 @@ def test_repeated_set_ids_are_united_within_a_source_and_told_apart_between_sour
     assert codes(result) == {"sets_united", "set_ids_shared"}
 
 
-def test_mounted_sets_are_tested_when_named_and_do_not_take_mouse_for_human():
+def test_mounted_sets_are_tested_when_named_and_serve_the_mouse():
     table = pa.table({"id": ["r", "s"], "name": ["repair", "sterol"], "genes": [REPAIR, STEROL]})
     mounted = {"mounted_sets": {"Pathways": table}}
     assert "Pathways" not in {term.source for term in enrich_with(reference=mounted, genes=REPAIR).terms}
     assert [t.name for t in enrich_with(reference=mounted, genes=REPAIR, sources=["pathways"]).terms] == [
         "repair"
     ]
-    with pytest.raises(Invalid, match="mouse"):
-        enrich_with(reference=mounted, genes=MOUSE, sources=["pathways"])
-    assert "case_ignored" in codes(enrich_with(reference={"own_sets": {"mine": table}}, genes=MOUSE))
+    mouse = enrich_with(reference=mounted, genes=MOUSE, sources=["pathways"])
+    assert ([term.name for term in mouse.terms], "orthologs_used" in codes(mouse)) == (["repair"], True)
 
 
 def test_an_ontology_without_annotations_needs_them_or_sets():
@@ -257,7 +255,7 @@ def test_an_ontology_without_annotations_needs_them_or_sets():
         ({"genes": REPAIR, "gene_sets": {"": REPAIR}}, "empty_id"),
         ({"genes": PLANT, "gene_sets": {"s": REPAIR}}, "unknown_genes"),
         ({"genes": PLANT, "gene_sets": {"s": []}}, "unknown_genes"),
-        ({"genes": MOUSE, "gene_sets": {"s": MOUSE}, "sources": ["GO:BP"]}, "other_organism"),
+        ({"genes": PLANT, "gene_sets": {"s": PLANT}, "sources": ["GO:BP"]}, "unknown_genes"),
     ],
 )
 def test_bad_requests_are_refused(fields, code):

@@ -1,5 +1,6 @@
 """POST /dendrogram/compress: an expression matrix, cut into the clusters that have a function."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -27,7 +28,8 @@ _FLAGS: dict[Reason, str] = {"unknown": "unmapped", "ambiguous": "unmapped"}
 
 def compress(request: CompressRequest, context: Context) -> Outcome[Compression]:
     _check(request, context.limits)
-    library = open_library(request, {"/genes": request.genes}, context)
+    library = open_library(request, {"/genes": request.genes}, context, measured=request.genes)
+    context = replace(context, reference=library.reference)
     expression = prepare_expression(request)
     tests = Tests(request, library, expression.genes)
     genes, reasons = tests.place(expression.genes)

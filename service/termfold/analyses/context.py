@@ -32,5 +32,6 @@ class Context:
             ontology_release=ontology.release,
             annotations=names["annotations"],
             annotations_release=annotations.release if annotations else None,
+            orthologs=annotations.orthologs if annotations else None,
             options=options | names | resolved,
         )

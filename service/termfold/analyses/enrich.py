@@ -1,6 +1,7 @@
 """POST /enrich: the terms that are over-represented in gene lists."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,6 +22,7 @@ def enrich(request: EnrichRequest, context: Context) -> Outcome[EnrichResult]:
     lists = _lists(request, context.limits)
     context.progress("Testing terms")
     library = open_library(request, {_pointer(name): names for name, names in lists.items()}, context)
+    context = replace(context, reference=library.reference)
     tests = Tests(request, library)
     sent = sorted(set().union(*lists.values()))
     genes, reasons = tests.place(sent)

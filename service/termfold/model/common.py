@@ -33,11 +33,18 @@ class Request(Input, kw_only=True):
     """The choice of reference data, which every analysis has."""
 
     ontology: Annotated[
-        str, Meta(description="`go-2026-01`, `go-2022-07` or a mounted ontology.", max_length=200)
-    ] = "go-2026-01"
+        Annotated[str, Meta(max_length=200)] | None,
+        Meta(
+            description="`go-2026-01`, `go-2022-07` or a mounted ontology. Left out, it is the GO that was "
+            "fetched, or else `go-2026-01`."
+        ),
+    ] = None
     annotations: Annotated[
         Annotated[str, Meta(max_length=200)] | None,
-        Meta(description="`human` or a mounted annotation set. Left out, it is `human`."),
+        Meta(
+            description="`human`, `mouse`, `rat`, `zebrafish`, `cow`, `pig`, `chicken` or a mounted set. "
+            "Left out, it is recognised from the genes, and is `human` for terms."
+        ),
     ] = None
     exclude_evidence: Annotated[
         list[str], Meta(description="Evidence codes to leave out.", max_length=50, examples=[["IEA"]])
@@ -59,6 +66,7 @@ Reason = Literal[
     "no_genes",
     "not_significant",
     "not_a_term",
+    "no_ortholog",
     "unannotated",
     "not_in_background",
     "date",
@@ -85,6 +93,9 @@ class Provenance(Struct, kw_only=True):
     ontology_release: str | None
     annotations: str | None
     annotations_release: str | None
+    orthologs: Annotated[
+        str | None, Meta(description="Their source, where human annotations served through orthologs.")
+    ] = None
     options: Annotated[dict[str, Any], Meta(description="Every option in force, with defaults resolved.")]
 
 

@@ -8,8 +8,6 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import BinaryIO
 
-import numpy as np
-
 from termfold.analyses.context import Context
 from termfold.errors import check_limit
 from termfold.formats.envelope import Part, open_envelope
@@ -18,8 +16,9 @@ from termfold.model.common import Notice, Request, Result
 from termfold.model.operations import Operation
 from termfold.model.outcome import Outcome
 from termfold.model.terms import SimilarityResult, TermRequest
-from termfold.reference.catalog import Reference, open_catalog
-from termfold.reference.genes import gene_key
+from termfold.reference.catalog import open_catalog
+from termfold.reference.known_genes import known_genes
+from termfold.reference.organisms import HUMAN
 from termfold.reference.uploads import own_reference
 from termfold.render.output import Format, negotiate, write
 from termfold.runtime.needs import Need, genes_need, items_of, matrix_need
@@ -59,9 +58,10 @@ def run_job(
         format = negotiate(operation, envelope.output.format, None)
     own = own_reference(envelope.reference_files, limits, cache)
 
-    reading = read_request(
-        envelope, operation, limits, lambda genes: _known_share(genes, catalog.select(envelope.choice, own))
-    )
+    def known_share(names: Sequence[str]) -> float:
+        return float(known_genes(names, catalog, envelope.choice, own).mean()) if names else 0.0
+
+    reading = read_request(envelope, operation, limits, known_share)
     request = reading.request
     context = Context(catalog.select(request, own), limits, deadline, memory, progress)
 
@@ -89,15 +89,7 @@ def run_job(
 def run_analysis(operation: Operation, request: Request, context: Context) -> Outcome[Result]:
     analysis = resolve_name(f"termfold.analyses.{operation.name}:{operation.name}")
     outcome: Outcome[Result] = analysis(request, context)
-    outcome.result.warnings += context.reference.warnings
+    result, reference = outcome.result, context.reference
+    used = reference.annotated_by(result.provenance.annotations or HUMAN)
+    result.warnings += [notice for notice in used.warnings if notice not in result.warnings]
     return outcome
-
-
-def _known_share(genes: Sequence[str], reference: Reference) -> float:
-    """The share of these names that the annotations or the caller's own gene sets know."""
-    lists = (table["genes"].combine_chunks() for table in reference.own_sets.values())
-    own = {gene_key(name) for each in lists for name in each.flatten().unique().to_pylist()}
-    known = np.array([gene_key(name) in own for name in genes], bool)
-    if reference.annotations:
-        known |= reference.annotations.genes.find(genes) >= 0
-    return float(known.mean()) if genes else 0.0

@@ -42,14 +42,15 @@ def begin(scratch: Path) -> int:
 
 
 def describe(settings: Settings, memory: int) -> ServiceInfo:
-    bundles = [bundle.info for bundle in open_catalog(settings.reference).bundles]
+    catalog = open_catalog(settings.reference)
+    bundles = [bundle.info for bundle in catalog.bundles]
     ontologies = {each.ontology.name: each.ontology for each in bundles if each.ontology}
     sources = [source for each in ontologies.values() for source in each.sources]
     sources += [sets.name for each in bundles for sets in each.gene_sets]
     return ServiceInfo(
         version=__version__,
         ontologies=list(ontologies.values()),
-        annotations=[each.annotations for each in bundles if each.annotations],
+        annotations=catalog.annotations_offered(),
         sources=list(dict.fromkeys(sources)),
         methods=method_names(),
         operations=[
