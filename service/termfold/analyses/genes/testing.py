@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from termfold.analyses.genes.corrections import CORRECTIONS, Family
+from termfold.analyses.genes.families import FamilyCheck
 from termfold.analyses.genes.library import Library
 from termfold.errors import Invalid, a_few, check_limit
 from termfold.formats.tables.cells import is_date
@@ -18,7 +19,7 @@ from termfold.model.common import Notice, Reason
 from termfold.model.enrichment import EnrichmentOptions
 from termfold.model.limits import Limits
 from termfold.model.terms import Term
-from termfold.reference.genes import AMBIGUOUS
+from termfold.reference.genes import AMBIGUOUS, NO_ORTHOLOG
 
 UNTESTED = -1
 # A p-value of exactly alpha counts, though its logarithm may be a last digit off.
@@ -54,6 +55,7 @@ class Tests:
             if request.background is not None:
                 self._check_background(names, genes)
 
+        self._families = FamilyCheck(library, self._background, names)
         background = self.tally(np.flatnonzero(self._background))
         self.background_size, sizes = background.size, background.hits
         fits = (sizes >= (request.min_term_size or 1)) & (sizes <= (request.max_term_size or background.size))
@@ -90,6 +92,8 @@ class Tests:
     def _reason(self, name: str, gene: int) -> Reason:
         if gene >= 0:
             return "not_in_background" if self._annotated[gene] else "unannotated"
+        if gene == NO_ORTHOLOG:
+            return "no_ortholog"
         if is_date(name.strip()):
             return "date"
         if gene == AMBIGUOUS:
@@ -115,8 +119,14 @@ class Tests:
         adjusted = self._correction.adjust(log_p[order], n, self._family)
         if not (count := np.count_nonzero(np.minimum(adjusted, 0) <= self.log_alpha)):
             return None
-        kept = order[:count]
-        return Findings(terms[kept], tally.hits[terms[kept]], log_p[kept], adjusted[:count], f1[kept], n)
+        kept, adjusted = order[:count], adjusted[:count]
+        if self.log_alpha < 0:
+            found, limit = terms[kept], max(log_p[kept[-1]], self.log_alpha - math.log(self.count))
+            holds = self._families.holds(found, self.term_sizes[found], tally.hits[found], n, limit)
+            if not holds.any():
+                return None
+            kept, adjusted = kept[holds], adjusted[holds]
+        return Findings(terms[kept], tally.hits[terms[kept]], log_p[kept], adjusted, f1[kept], n)
 
     def _cutoff(self, n: int) -> float:
         if n not in self._cutoffs:
