@@ -41,9 +41,10 @@ def with_flags(text: str) -> str:
     params = [each for each in click.get_current_context().command.params if isinstance(each, click.Option)]
     # Where a file and a name are both `annotations`, messages mean the file, which comes later.
     options = {str(each.name).removesuffix("_part"): each for each in params}
+    settable = {str(each.name): each for each in params}  # but annotations=rat sets the name
 
     def spell(found: re.Match[str]) -> str:
-        if not (option := options.get(found["named"] or found["set"])):
+        if not (option := settable.get(found["set"]) or options.get(found["named"] or found["set"])):
             return found[0]
         if option.secondary_opts and found["value"] == "false":
             return option.secondary_opts[0]
