@@ -49,6 +49,8 @@ class Provenance(Struct, kw_only=True, omit_defaults=True):
     ontology_release: str | None
     annotations: str | None
     annotations_release: str | None
+    orthologs: str | None = None
+    """Their source, where human annotations served through orthologs."""
     options: dict[str, Any]
     """Every option in force, with defaults resolved."""
 
@@ -479,6 +481,16 @@ class MetricsResult(Result, kw_only=True, omit_defaults=True):
     concordance: Concordance
 
 
+class Download(Struct, kw_only=True, omit_defaults=True):
+    """The file that `termfold reference fetch` got."""
+
+    address: str
+    release: str
+    """As its maker names it, or else the date of the file."""
+    licence: str
+    sha256: str
+
+
 class OntologyInfo(Struct, kw_only=True, omit_defaults=True):
     """An ontology, for the option `ontology`."""
 
@@ -491,6 +503,7 @@ class OntologyInfo(Struct, kw_only=True, omit_defaults=True):
     """Each namespace's name in the option `sources`."""
     unknown_parents: int = 0
     """`is_a` parents that its file does not define."""
+    download: Download | None = None
 
 
 class AnnotationsInfo(Struct, kw_only=True, omit_defaults=True):
@@ -502,6 +515,9 @@ class AnnotationsInfo(Struct, kw_only=True, omit_defaults=True):
     genes: int
     """Genes with an annotation."""
     rows: int
+    orthologs: str | None = None
+    """Their source, where human annotations serve through orthologs."""
+    download: Download | None = None
 
 
 class OperationInfo(Struct, kw_only=True, omit_defaults=True):

@@ -106,8 +106,10 @@ class Client(BaseClient):
         Args:
             data: Ids or terms, a path, a DataFrame, or the result of `enrich`. Several lists: a
                 dict by name.
-            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
-            annotations: `human` or a mounted annotation set. Left out, it is `human`.
+            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Left out, it is the GO
+                that was fetched, or else `go-2026-01`.
+            annotations: `human`, `mouse`, `rat`, `zebrafish`, `cow`, `pig`, `chicken` or a
+                mounted set. Left out, it is recognised from the genes, and is `human` for terms.
             exclude_evidence: Evidence codes to leave out.
             universe: The number of genes, for kappa. Left out, it is the union of the terms'
                 genes, and at least twice the median set.
@@ -164,8 +166,10 @@ class Client(BaseClient):
         Args:
             data: Ids or terms, a path, a DataFrame, or the result of `enrich`. Several lists: a
                 dict by name.
-            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
-            annotations: `human` or a mounted annotation set. Left out, it is `human`.
+            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Left out, it is the GO
+                that was fetched, or else `go-2026-01`.
+            annotations: `human`, `mouse`, `rat`, `zebrafish`, `cow`, `pig`, `chicken` or a
+                mounted set. Left out, it is recognised from the genes, and is `human` for terms.
             exclude_evidence: Evidence codes to leave out.
             universe: The number of genes, for kappa. Left out, it is the union of the terms'
                 genes, and at least twice the median set.
@@ -226,8 +230,10 @@ class Client(BaseClient):
         Args:
             data: Ids or terms, a path, a DataFrame, or the result of `enrich`. Several lists: a
                 dict by name.
-            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
-            annotations: `human` or a mounted annotation set. Left out, it is `human`.
+            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Left out, it is the GO
+                that was fetched, or else `go-2026-01`.
+            annotations: `human`, `mouse`, `rat`, `zebrafish`, `cow`, `pig`, `chicken` or a
+                mounted set. Left out, it is recognised from the genes, and is `human` for terms.
             exclude_evidence: Evidence codes to leave out.
             universe: The number of genes, for kappa. Left out, it is the union of the terms'
                 genes, and at least twice the median set.
@@ -282,8 +288,10 @@ class Client(BaseClient):
 
         Args:
             data: Genes, a path or a DataFrame. Several lists: a dict by name.
-            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
-            annotations: `human` or a mounted annotation set. Left out, it is `human`.
+            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Left out, it is the GO
+                that was fetched, or else `go-2026-01`.
+            annotations: `human`, `mouse`, `rat`, `zebrafish`, `cow`, `pig`, `chicken` or a
+                mounted set. Left out, it is recognised from the genes, and is `human` for terms.
             exclude_evidence: Evidence codes to leave out.
             sources: Namespaces of the ontology, and mounted gene sets. Left out: every namespace,
                 which for GO is `GO:BP`, `GO:MF` and `GO:CC`. Gene sets in the request are always
@@ -350,8 +358,10 @@ class Client(BaseClient):
         Args:
             data: An expression matrix: a path, a DataFrame, or rows of numbers with `genes` and
                 `samples`.
-            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
-            annotations: `human` or a mounted annotation set. Left out, it is `human`.
+            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Left out, it is the GO
+                that was fetched, or else `go-2026-01`.
+            annotations: `human`, `mouse`, `rat`, `zebrafish`, `cow`, `pig`, `chicken` or a
+                mounted set. Left out, it is recognised from the genes, and is `human` for terms.
             exclude_evidence: Evidence codes to leave out.
             sources: Namespaces of the ontology, and mounted gene sets. Left out: every namespace,
                 which for GO is `GO:BP`, `GO:MF` and `GO:CC`. Gene sets in the request are always
@@ -424,8 +434,10 @@ class Client(BaseClient):
         Args:
             data: Ids or terms, a path, a DataFrame, or the result of `enrich`. Several lists: a
                 dict by name.
-            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
-            annotations: `human` or a mounted annotation set. Left out, it is `human`.
+            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Left out, it is the GO
+                that was fetched, or else `go-2026-01`.
+            annotations: `human`, `mouse`, `rat`, `zebrafish`, `cow`, `pig`, `chicken` or a
+                mounted set. Left out, it is recognised from the genes, and is `human` for terms.
             exclude_evidence: Evidence codes to leave out.
             universe: The number of genes, for kappa. Left out, it is the union of the terms'
                 genes, and at least twice the median set.
@@ -492,8 +504,10 @@ class Client(BaseClient):
         Args:
             data: Ids or terms, a path, a DataFrame, or the result of `enrich`. Several lists: a
                 dict by name.
-            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
-            annotations: `human` or a mounted annotation set. Left out, it is `human`.
+            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Left out, it is the GO
+                that was fetched, or else `go-2026-01`.
+            annotations: `human`, `mouse`, `rat`, `zebrafish`, `cow`, `pig`, `chicken` or a
+                mounted set. Left out, it is recognised from the genes, and is `human` for terms.
             exclude_evidence: Evidence codes to leave out.
             universe: The number of genes, for kappa. Left out, it is the union of the terms'
                 genes, and at least twice the median set.
@@ -563,8 +577,10 @@ class Client(BaseClient):
         Args:
             data: Ids or terms, a path, a DataFrame, or the result of `enrich`. Several lists: a
                 dict by name.
-            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
-            annotations: `human` or a mounted annotation set. Left out, it is `human`.
+            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Left out, it is the GO
+                that was fetched, or else `go-2026-01`.
+            annotations: `human`, `mouse`, `rat`, `zebrafish`, `cow`, `pig`, `chicken` or a
+                mounted set. Left out, it is recognised from the genes, and is `human` for terms.
             exclude_evidence: Evidence codes to leave out.
             universe: The number of genes, for kappa. Left out, it is the union of the terms'
                 genes, and at least twice the median set.
@@ -631,8 +647,10 @@ class Client(BaseClient):
         Args:
             data: Ids or terms, a path, a DataFrame, or the result of `enrich`. Several lists: a
                 dict by name.
-            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
-            annotations: `human` or a mounted annotation set. Left out, it is `human`.
+            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Left out, it is the GO
+                that was fetched, or else `go-2026-01`.
+            annotations: `human`, `mouse`, `rat`, `zebrafish`, `cow`, `pig`, `chicken` or a
+                mounted set. Left out, it is recognised from the genes, and is `human` for terms.
             exclude_evidence: Evidence codes to leave out.
             universe: The number of genes, for kappa. Left out, it is the union of the terms'
                 genes, and at least twice the median set.
