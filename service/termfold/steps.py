@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
 from termfold.analyses import Analysis
 from termfold.analyses.context import Context
 from termfold.errors import check_limit
@@ -21,7 +19,7 @@ from termfold.model.outcome import Outcome
 from termfold.model.terms import SimilarityResult
 from termfold.model.transfer import OutputOptions
 from termfold.reference.catalog import Catalog, OwnReference, open_catalog
-from termfold.reference.genes import gene_key
+from termfold.reference.known_genes import known_genes
 from termfold.reference.uploads import own_reference
 from termfold.render.output import Format, write
 from termfold.settings import Settings
@@ -61,7 +59,7 @@ def analyse(job: Job) -> Outcome[Result]:
     outcome, contents = job.analysis.function()(job.request, job.context), job.contents
     result = outcome.result
     result.unplaced = [*contents.unplaced, *result.unplaced]
-    result.warnings = [*contents.warnings, *result.warnings, *job.context.reference.warnings]
+    result.warnings = [*contents.warnings, *result.warnings]
     result.tables = contents.tables
     return replace(outcome, sent=contents.sent)
 
@@ -87,15 +85,4 @@ def inspect(parts: Sequence[Part], settings: Settings) -> Inspection:
 
 
 def _known_share(catalog: Catalog, choice: Request, own: OwnReference) -> KnownShare:
-    """The share of some names that the annotations or the caller's own gene sets know."""
-
-    def share(genes: Sequence[str]) -> float:
-        reference = catalog.select(choice, own)
-        lists = (table["genes"].combine_chunks() for table in reference.own_sets.values())
-        in_sets = {gene_key(name) for each in lists for name in each.flatten().unique().to_pylist()}
-        known = np.array([gene_key(name) in in_sets for name in genes], bool)
-        if reference.annotations:
-            known |= reference.annotations.genes.find(genes) >= 0
-        return float(known.mean()) if genes else 0.0
-
-    return share
+    return lambda names: float(known_genes(names, catalog, choice, own).mean()) if names else 0.0

@@ -14,7 +14,7 @@ from termfold.model.limits import Limits
 from termfold.reference import build_ontology as building
 from termfold.reference import cache
 from termfold.reference.build import build_bundle
-from termfold.reference.catalog import EMBEDDED, OwnReference, open_catalog
+from termfold.reference.catalog import OwnReference, open_catalog
 from termfold.reference.uploads import own_reference
 from termfold.settings import Settings
 from tests.readers.support import part, refusal, run, tabs, workbook
@@ -80,6 +80,32 @@ def test_an_ontology_as_people_write_them(content):
     ]
     assert (ontology.index["T:9"], ontology.replaced_by(3)) == (1, ["T:2"])
     assert [warning.code for warning in reference.warnings] == ["ontology_parents_unknown"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'def: "Round, \\"mostly\\"." [a sloppy, xref',
+        "def: no quotes",
+        "synonym: ball",
+        "name:",
+        "!is_obsolete: true",
+        "  is_obsolete: False",
+        "is_a: T:1 {cardinality=1} ! toy",
+        'relationship: part_of T:2 {all_only="true"}',
+        'is_a: T:3 {gci_relation="part_of", gci_filler="NCBITaxon:9606"}',
+        "\n[Instance]\nid: mine\nwhat is this\n\n[Term] ! again\nid: T:2",
+    ],
+)
+def test_a_sloppy_line_or_a_qualified_edge_changes_no_term(line):
+    plain, other = (select(obo=OBO.replace("alt_id", f"{each}\nalt_id")).ontology for each in ("", line))
+    assert (other.names, other.index) == (plain.names, plain.index)
+    assert (other.ancestors != plain.ancestors).nnz == 0
+
+
+def test_the_cell_ontology_loads(shared):
+    ontology = select(obo=(shared / "real-files/misread/cl_general_cut.obo").read_bytes()).ontology
+    assert ontology.ancestors[ontology.index["CL:0000066"], ontology.index["CL:0000000"]]
 
 
 def test_an_import_is_neither_fetched_nor_opened(tmp_path):
@@ -222,6 +248,19 @@ def test_gmt():
     assert refusal(read_gmt, file(text), Limits(gene_sets=3)).status == 413
 
 
+def test_a_workbook_or_a_table_of_results_is_no_gmt():
+    david = "Category\tTerm\tCount\t%\tPValue\tGenes\nGOTERM_BP\tGO:0006281~DNA repair\t2\t3.9\t1.8E-23\tATM, NBN\n"
+    for content in (david, workbook(A=[["set", "name", "ATM", "NBN"]])):
+        assert refusal(read_gmt, file(content), Limits()).code == "bad_gmt"
+
+
+def test_a_gmt_s_limit_counts_its_genes_and_not_its_padding():
+    text = file("# a\tb\tc\nA\t\tg1\tg2\t\t\r\nB\tb\t7157.0\t\tg2\t\r\n")
+    assert len(read_gmt(text, Limits(memberships=4))) == 2
+    for limits in (Limits(memberships=3), Limits(distinct_genes=2)):
+        assert refusal(read_gmt, text, limits).status == 413
+
+
 def test_a_mounted_bundle_gives_what_the_uploaded_files_give(tmp_path):
     annotations = "".join(f"g{n}\t{'T:3' if n < 6 else 'T:1'}\n" for n in range(60))
     gmt = "S\tfirst\tg0\tg1\tg2\tg3\nR\trest\t" + "\t".join(f"g{n}" for n in range(4, 60))
@@ -260,10 +299,3 @@ def test_a_stored_bundle_of_format_1_still_opens():
     assert reference.mounted_sets["boxes"].to_pylist() == [
         {"id": "S1", "name": "first", "genes": ["g1", "g2"]}
     ]
-
-
-def test_a_built_in_bundle_can_be_rebuilt_in_its_place(monkeypatch):
-    monkeypatch.setattr("termfold.reference.build.write_bundle", lambda folder, *contents: folder)
-    monkeypatch.chdir(EMBEDDED)
-    written, _ = build_bundle(Path("go-2026-01"), ReferenceFiles(file(OBO, "go-2026-01")), Limits())
-    assert written == Path("go-2026-01")

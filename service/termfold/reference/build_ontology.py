@@ -45,13 +45,15 @@ def build_ontology(file: File, limits: Limits) -> Ontology:
             "name": [term.name for term in terms],
             "namespace": pa.array([codes.get(namespace, 0) for namespace in namespace_of], pa.int32()),
             "obsolete": [term.obsolete for term in terms],
-            "alt_ids": pa.array([term.alt_ids for term in terms], pa.list_(pa.string())),
-            "replaced_by": pa.array([term.replaced_by for term in terms], pa.list_(pa.string())),
+            "alt_ids": pa.array([sorted(term.alt_ids) for term in terms], pa.list_(pa.string())),
+            "replaced_by": pa.array([sorted(term.replaced_by) for term in terms], pa.list_(pa.string())),
             "parents": pa.array(parents, pa.list_(pa.int32())),
             "relations": pa.array([[kind for _, kind in row] for row in edges], pa.list_(pa.int8())),
             "ancestors": pa.array(_ancestors(parents, terms, limits), pa.list_(pa.int32())),
         }
     )
+    if any(term.definition for term in terms):
+        table = table.append_column("definition", pa.array([term.definition for term in terms]))
     sources = [_GO_SOURCES.get(namespace, namespace) for namespace in namespaces]
     named = {parent for term in terms for relation, parent in term.parents if relation == "is_a"}
     info = OntologyInfo(
