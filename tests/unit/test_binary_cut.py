@@ -85,7 +85,7 @@ def test_a_single_precision_draft_changes_no_split(seed, most_contenders, monkey
 
 def test_a_drafts_slack_bounds_its_error_through_shrinking():
     matrix, terms = oracle.blocky_matrix(900, 0), np.arange(900)
-    draft = Gram.of(matrix, terms, draft=True).without(terms[:200], terms[200:])
+    draft = Gram.of(matrix, terms, draft=True).only(terms[200:])
     rows = matrix[200:, 200:]
     error = np.tril(np.abs(draft.products - rows @ rows.T))
     assert 0 < error.max() < 1e-3

@@ -10,9 +10,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from termfold.kernels.compiled import Floats, Indices, in_parallel, kernel, summing_kernel
-from termfold.kernels.gram import Gram
 from termfold.kernels.scores import Pairs, difference_score, pairs_within, pooled
-from termfold.kernels.splitters import Splitter
+from termfold.kernels.splitters import Basis, Splitter
 
 # A node also opens for a child that does, if it has this share of the cutoff and of its terms in each half.
 _NEAR_CUTOFF, _BALANCED = 0.8, 0.1
@@ -38,8 +37,8 @@ class Cut:
 class SplitTree:
     def __init__(self, similarity: Floats, terms: Indices, splitter: Splitter, seed: int) -> None:
         self._similarity, self._splitter, self._seed = similarity, splitter, seed
-        # For a larger half that is not split yet: its parent's Gram matrix, and the other half.
-        self._inherited: dict[Node, tuple[Gram, Indices]] = {}
+        # For a larger half that is not split yet: what its parent was split by.
+        self._inherited: dict[Node, Basis] = {}
         self.root = Node(terms, self._points(terms))
 
     def cut(self, cutoff: float, refine: bool) -> Cut:
@@ -103,19 +102,15 @@ class SplitTree:
         inherited = self._inherited.pop(node, None)
         mean = node.points / (size * (size - 1))
         # Where no term is nearer to one than to another, a splitter would only peel them off one by one.
-        if size == 2 or mean == 0 or (size > 1 / _BALANCED and _is_uniform(self._similarity, terms)):
+        if size == 2 or mean == 0 or (size > 1 / _BALANCED and _is_uniform(self._similarity, terms, mean)):
             node.children = [Node(terms[position : position + 1], 0.0) for position in range(size)]
             node.score = _score(100 if size == 2 else mean, 100, mean)
             return node.score
-        if inherited:
-            gram = inherited[0].without(inherited[1], terms)
-        else:
-            gram = Gram.of(self._similarity, terms, self._splitter.takes_drafts)
-        side = self._splitter.split(gram, self._seed)
+        basis, side = self._splitter.halve(self._similarity, terms, inherited, self._seed)
         smaller, larger = sorted([terms[side], terms[~side]], key=len)
         inside, across = self._points(smaller), _points_between(self._similarity, smaller, larger)
         node.children = [Node(larger, node.points - inside - 2 * across), Node(smaller, inside)]
-        self._inherited[node.children[0]] = (gram, smaller)
+        self._inherited[node.children[0]] = basis
         first, second = map(_block_score, node.children)
         node.score = _score(first, second, across / (len(smaller) * len(larger)))
         return node.score
@@ -165,8 +160,10 @@ def _points_between(similarity: Floats, rows: Indices, columns: Indices) -> floa
 
 
 @kernel
-def _is_uniform(similarity: Floats, terms: Indices) -> bool:
+def _is_uniform(similarity: Floats, terms: Indices, mean: float) -> bool:
     own, other = similarity[terms[0], terms[0]], similarity[terms[0], terms[1]]
+    if _row_points(similarity[terms[0]], terms[1:2]) != mean:  # spares reading the rows of unrelated terms
+        return False
     for a in terms:
         for b in terms:
             if similarity[a, b] != (own if a == b else other):

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg.blas import dsyrk, ssyrk
+from scipy.linalg.blas import dsymv, dsyrk, ssyrk
 
 from termfold.kernels.compiled import Floats, Indices, in_parallel, kernel, summing_kernel
 
@@ -17,6 +17,8 @@ Reals = NDArray[np.floating[Any]]
 _PANEL = 384
 # Dot products leave noise where rows are equal, and a square root would blow it up.
 _NOISE = 1e-10
+# Distances that differ by less than this differ by rounding.
+TIE = 1e-9
 _WORTH_A_DRAFT = 600
 _SINGLE_ROUNDING = 2.0**-24
 
@@ -46,15 +48,21 @@ class Gram:
     def norms(self) -> Floats:
         return self.products.diagonal().astype(np.float64)
 
-    def without(self, removed: Indices, kept: Indices) -> Gram:
+    def only(self, kept: Indices) -> Gram:
         """That of the terms `kept`, in this one's memory: the same, less the share of the removed columns."""
         if self.slack is not None and len(kept) < _WORTH_A_DRAFT:
             return Gram.of(self.similarity, kept, draft=False)
         rows = np.searchsorted(self.terms, kept)
         slack = None if self.slack is None else self.slack[rows]
         gram = Gram(self.similarity, kept, _compact(self.products, rows), slack)
-        gram._add_columns(removed, -1.0)
+        gram._add_columns(np.delete(self.terms, rows), -1.0)
         return gram
+
+    def distances(self, row: int) -> Floats:
+        return distances_to(self.products, self.norms, row)
+
+    def times(self, vector: Floats) -> Floats:
+        return dsymv(1.0, self.products.T, vector)
 
     def sharpen(self) -> None:
         """Turn a draft into the real thing."""
@@ -120,6 +128,12 @@ def _compact(gram: Reals, kept: Indices) -> Reals:
 def distance(norm: float, other_norm: float, product: float) -> float:
     squared = norm + other_norm - 2 * product
     return float(np.sqrt(squared if squared > _NOISE else 0.0))
+
+
+@kernel
+def tolerance(cost: float) -> float:
+    """How far rounding may move a sum of distances."""
+    return TIE * (1 + cost / 1000)
 
 
 @kernel

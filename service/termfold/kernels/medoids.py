@@ -1,31 +1,44 @@
 """Partitioning around two medoids (Kaufman and Rousseeuw 1990), with the tie rules of R's `pam`."""
 
+from functools import cache
+
 import numpy as np
 
 from termfold.kernels.compiled import Floats, Mask, in_parallel, kernel, summing_kernel
-from termfold.kernels.gram import Gram, Reals, distance, distances_to
+from termfold.kernels.gram import TIE, Gram, Reals, distance, distances_to, tolerance
+from termfold.kernels.sparse_costs import sparse_costs
+from termfold.kernels.sparse_gram import SparseGram
 
-# Distances that differ by less than this differ by rounding.
-TIE = 1e-9
 _MOST_CONTENDERS = 100
 
 
-def pam(gram: Gram, seed: int) -> Mask:
+def pam(gram: Gram | SparseGram, seed: int) -> Mask:
     """Once one medoid is the best partner of the other, only that other can gain from a swap.
 
     So BUILD and SWAP come down to finding each medoid's best partner in turn.
     """
-    search = _Search(gram)
+    search = _Search(gram) if isinstance(gram, Gram) else _SparseSearch(gram)
     older = lowest(search.costs_beside(None), True)
     costs = search.costs_beside(older)
     newer = lowest(costs, True)
     while True:
         cost, costs = costs[newer], search.costs_beside(newer)
         partner = lowest(costs, False)
-        if costs[partner] >= cost - _tolerance(cost):
+        if costs[partner] >= cost - tolerance(cost):
             first, second = sorted([older, newer])
             return nearer_to_second(search.distances(first), search.distances(second), second)
         older, newer = newer, partner
+
+
+class _SparseSearch:
+    def __init__(self, gram: SparseGram) -> None:
+        self._gram, self.distances = gram, cache(gram.distances)
+
+    def costs_beside(self, medoid: int | None) -> Floats:
+        entries, alive = self._gram.entries, self._gram.alive
+        if medoid is None:
+            return sparse_costs(entries, alive, -1, np.full(len(alive), np.inf))
+        return sparse_costs(entries, alive, medoid, self.distances(medoid))
 
 
 class _Search:
@@ -49,7 +62,7 @@ class _Search:
             return costs
         # A draft gives lower bounds. Only those under the best row's upper bound need measuring.
         ceiling = np.minimum(distances_to(gram.products, norms + gram.slack, int(costs.argmin())), caps).sum()
-        contenders = np.flatnonzero(costs <= ceiling + 2 * _tolerance(ceiling)).tolist()
+        contenders = np.flatnonzero(costs <= ceiling + 2 * tolerance(ceiling)).tolist()
         if len(contenders) > _MOST_CONTENDERS:
             gram.sharpen()
             self._norms = gram.norms
@@ -82,18 +95,13 @@ def _cost_share(products: Reals, norms: Floats, caps: Floats, part: int, parts: 
 
 
 @kernel
-def _tolerance(cost: float) -> float:
-    return TIE * (1 + cost / 1000)
-
-
-@kernel
 def lowest(costs: Floats, last: bool) -> int:
     """The first or the last of the costs that tie for lowest."""
     least, found = np.inf, -1
     for cost in costs:
         least = min(least, cost)
     for row in range(len(costs)):
-        if costs[row] <= least + _tolerance(least) and (last or found < 0):
+        if costs[row] <= least + tolerance(least) and (last or found < 0):
             found = row
     return found
 
