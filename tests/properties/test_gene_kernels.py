@@ -1,6 +1,7 @@
 """The tree and the p-values, against SciPy and against their definitions."""
 
 import math
+from collections import Counter
 from fractions import Fraction
 
 import numpy as np
@@ -15,8 +16,10 @@ from termfold.kernels import correlation_tree as tree_module
 from termfold.kernels.correlation_tree import correlation_tree
 from termfold.kernels.dendrogram import Dendrogram
 from termfold.kernels.hypergeometric import log_chance_of_any, log_factorials, log_tails
-from termfold.kernels.neighbours import LISTED, neighbours_of, neighbours_of_all, product_error
+from termfold.kernels.neighbours import LISTED, neighbours_of, neighbours_of_all
 from termfold.kernels.profiles import standardized
+from termfold.kernels.short_products import COLUMNS, multiply, pack
+from termfold.kernels.sketch import doubt, sketched
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -29,6 +32,12 @@ def ones_at_random(rng, size, width, ones):
     return (rng.random((size, width)).argsort(axis=1) < ones).astype(float)
 
 
+def near_copies(rng, size, originals, noise):
+    return rng.normal(size=(originals, 31))[rng.integers(originals, size=size)] + noise * rng.normal(
+        size=(size, 31)
+    )
+
+
 TIE_FREE = {
     "noise": lambda rng, n: rng.normal(size=(n, 40)),
     "modules": lambda rng, n: rng.normal(size=(9, 20))[rng.integers(9, size=n)] + rng.normal(size=(n, 20)),
@@ -36,12 +45,17 @@ TIE_FREE = {
         np.outer(np.linspace(0.1, 4, n), rng.normal(size=150)) + rng.normal(size=(n, 150))
     ),
     "beyond single precision": lambda rng, n: rng.normal(size=30) + 1e-3 * rng.normal(size=(n, 30)),
+    "islands": lambda rng, n: near_copies(rng, n, 3, 1e-2),
+    "islands in noise": lambda rng, n: near_copies(rng, n, 2, rng.choice([1e-2, 1], (n, 1))),
+    "three samples": lambda rng, n: rng.normal(size=(n, 3)),
 }
 TIED = {
     "one row": lambda rng, n: np.tile(rng.normal(size=7), (n, 1)),
     "a few rows": lambda rng, n: rng.normal(size=(4, 7))[rng.integers(4, size=n)],
     "scaled copies": lambda rng, n: ones_at_random(rng, n, 9, 1) * rng.uniform(1, 9, (n, 1)),
     "two ones": lambda rng, n: ones_at_random(rng, n, 45, 2),
+    "islands on islands": lambda rng, n: near_copies(rng, n, 3, 0) + 1e-2 * near_copies(rng, n, 3, 1e-3),
+    "every distance": lambda rng, n: near_copies(rng, n, 3, 10 ** rng.uniform(-8, 0, (n, 1))),
     "all equally far": lambda rng, n: np.eye(max(n, 3))[:n],
     "even steps": lambda rng, n: arc(rng, np.linspace(0, 3, n)),
     "growing steps": lambda rng, n: arc(rng, np.geomspace(1e-9, 3, n)),
@@ -77,17 +91,32 @@ def test_each_merge_of_a_small_tree_is_the_closest(seed, size, shape):
     assert_each_merge_is_the_closest(correlation_tree(values), values)
 
 
-@pytest.mark.parametrize("shape", TIED)
-def test_ties_stay_right_and_need_few_scans(shape, monkeypatch):
-    values, scanned = TIED[shape](np.random.default_rng(2), 600), []
+@pytest.fixture
+def scanned(monkeypatch):
+    """How many clusters were scanned again, by the type of number."""
+    counts = Counter()
 
-    def counting(rows, vectors):
-        scanned.append(len(rows))
-        return neighbours_of(rows, vectors)
+    def counting(rows, sketch, among):
+        counts[sketch.codes.dtype.name] += len(rows)
+        return neighbours_of(rows, sketch, among)
 
     monkeypatch.setattr(tree_module, "neighbours_of", counting)
+    return counts
+
+
+@pytest.mark.parametrize("shape", TIED)
+def test_ties_stay_right_and_need_few_scans(shape, scanned):
+    values = TIED[shape](np.random.default_rng(2), 600)
     assert_each_merge_is_the_closest(correlation_tree(values), values)
-    assert 0 < sum(scanned) < 4 * len(values)
+    assert 0 < scanned.total() < 4 * len(values)
+
+
+@pytest.mark.parametrize("originals", [1, 2, 12])
+@pytest.mark.parametrize("noise", [1e-3, 1e-5])
+def test_nearly_equal_rows_seldom_need_double_precision(originals, noise, scanned):
+    values = near_copies(np.random.default_rng(5), 700, originals, noise)
+    assert_each_merge_is_the_closest(correlation_tree(values), values)
+    assert scanned["float64"] < len(values) / 20 < scanned["int16"]
 
 
 def test_the_number_of_cores_does_not_settle_ties(monkeypatch):
@@ -105,17 +134,35 @@ def test_the_scale_of_the_values_does_not_matter(scale):
     np.testing.assert_allclose(correlation_tree(values * scale), correlation_tree(values), atol=1e-12)
 
 
-@given(seeds, st.integers(LISTED + 1, 900), st.integers(3, 200))
-def test_single_precision_finds_the_neighbours_within_its_error(seed, size, width):
+@given(seeds, st.integers(1, 40), st.integers(0, 50), st.integers(1, 30))
+def test_products_of_short_integers_are_numpys(seed, height, columns, pairs):
     rng = np.random.default_rng(seed)
-    vectors = standardized(rng.normal(size=(size, width)) + rng.normal(size=width), np.arange(size))
-    singles, exact = vectors.astype(np.float32), vectors @ vectors.T
+    vectors, chosen = (
+        rng.integers(-5000, 5000, (height, 2 * pairs), np.int16),
+        rng.integers(height, size=columns),
+    )
+    panels = pack(vectors, chosen)
+    sums = np.full((height + 1, len(panels) * COLUMNS), 7, np.int32)
+    multiply(vectors, panels, sums[:-1])
+    assert np.array_equal(sums[:-1, :columns], vectors.astype(int) @ vectors[chosen].T)
+    assert (sums[-1] == 7).all()
+
+
+@given(seeds, st.integers(LISTED + 1, 900), st.integers(3, 200), st.sampled_from([100, 1, 1e-5]))
+def test_a_sketch_bounds_the_products_within_its_doubt(seed, size, width, noise):
+    rng = np.random.default_rng(seed)
+    vectors = standardized(noise * rng.normal(size=(size, width)) + rng.normal(size=width), np.arange(size))
+    sketch, exact = sketched(vectors), vectors @ vectors.T
     np.fill_diagonal(exact, -2)
-    some = rng.permutation(size)[: rng.integers(1, size)]
-    for rows, found in (np.arange(size), neighbours_of_all(singles)), (some, neighbours_of(some, singles)):
-        largest = -np.sort(-exact[rows])[:, :LISTED]
-        assert abs(found.values - largest).max() <= product_error(singles)
-        assert abs(found.values - exact[rows[:, None], found.others]).max() <= product_error(singles)
+    some, farthest = rng.permutation(size)[: rng.integers(1, size)], sketch.scales.argmax()
+    for rows, found in (
+        (np.arange(size), neighbours_of_all(sketch)),
+        (some, neighbours_of(some, sketch, size)),
+    ):
+        doubts = np.array([[doubt(sketch, row, farthest)] for row in rows])
+        for products in -np.sort(-exact[rows])[:, :LISTED], exact[rows[:, None], found.others]:
+            assert (products <= found.values).all()
+            assert (found.values <= products + doubts).all()
 
 
 @given(seeds, st.integers(2, 60), st.floats(0, 2), st.sampled_from(["average", "centroid"]))

@@ -1,18 +1,18 @@
-"""The rows with the largest dot products, by tiles of matrix products that stay in the cache."""
+"""The rows with the highest bounds on their dot products, by tiles of products that stay in the cache."""
 
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from termfold.kernels.compiled import Floats, Indices, in_parallel, kernel
-
-Real = TypeVar("Real", np.float32, np.float64)
+from termfold.kernels.short_products import COLUMNS, multiply, pack
+from termfold.kernels.sketch import Sketch
 
 LISTED = 24
 NOBODY, NOTHING = -1, -2.0  # an empty place in a list, and its value, which is below every correlation
-_TILE = 384
+_TILE = 24 * COLUMNS
 _PRODUCTS_PER_STEP = 32
 _READING = 8  # to read a vector costs about as much as so many products with it
 
@@ -28,25 +28,20 @@ def empty_lists(count: int) -> Lists:
     return Lists(np.full((count, LISTED), NOBODY), np.full((count, LISTED), NOTHING))
 
 
-def product_error(vectors: NDArray[Real]) -> float:
-    """How far a dot product of two rows no longer than 1 can be off, in whatever order it is summed.
-
-    The classic bound for d roundings of size u, d·u ÷ (1 − d·u), with room for rounding the rows.
-    """
-    roundings = float((vectors.shape[1] + 16) * np.finfo(vectors.dtype).eps) / 2
-    return roundings / (1 - roundings)
-
-
-def neighbours_of_all(vectors: NDArray[Real]) -> Lists:
+def neighbours_of_all(sketch: Sketch) -> Lists:
     """Each tile serves its rows and its columns. No two tiles of a round share any, so cores never meet."""
+    vectors = sketch.codes
     lists, starts = empty_lists(len(vectors)), range(0, len(vectors), _TILE)
+    owners = {left: np.arange(left, min(left + _TILE, len(vectors))) for left in starts}
+    blocks = {left: _block(vectors, owners[left]) for left in starts}
 
     def work(tiles: list[tuple[int, int]], part: int, parts: int) -> None:
-        space = np.empty(_TILE * _TILE, vectors.dtype)
+        space = np.empty(_TILE * _TILE)
         for top, left in tiles[part::parts]:
-            owners = np.arange(left, min(left + _TILE, len(vectors)))
-            tile = _products(vectors[top : top + _TILE], vectors[left : left + _TILE], space)
-            _sift(tile, top, left, owners, top != left, *lists)
+            tile = _products(vectors[top : top + _TILE], blocks[left], space)
+            _sift(
+                tile, top, left, owners[left], top != left, sketch.scales, sketch.shifts, sketch.slack, *lists
+            )
 
     for turn in range(len(starts)):
         tiles = [(top, starts[turn - at]) for at, top in enumerate(starts) if top <= starts[turn - at]]
@@ -54,21 +49,24 @@ def neighbours_of_all(vectors: NDArray[Real]) -> Lists:
     return lists
 
 
-def neighbours_of(rows: Indices, vectors: NDArray[Real]) -> Lists:
-    """The shares of work do not depend on the number of cores, so neither does any rounding."""
+def neighbours_of(rows: Indices, sketch: Sketch, among: int) -> Lists:
+    """Among the first vectors. The shares of work, and so all rounding, do not depend on the cores."""
+    vectors = sketch.codes[:among]
     halves = empty_lists(len(rows)), empty_lists(len(rows))
     edges = 0, len(vectors) // 2, len(vectors)
     # No rows make a share too, so that the smallest tree compiles the kernel for both precisions.
     shares = [(left, half) for left in range(0, max(1, len(rows)), _TILE) for half in (0, 1)]
 
     def work(part: int, parts: int) -> None:
-        space = np.empty(_TILE * _TILE, vectors.dtype)
+        space = np.empty(_TILE * _TILE)
         for left, half in shares[part::parts]:
             owners, end = rows[left : left + _TILE], edges[half + 1]
-            block, height = vectors[owners], len(space) // max(1, len(owners))
+            block, height = _block(vectors, owners), len(space) // (len(owners) + COLUMNS)
             for top in range(edges[half], end, height):
                 tile = _products(vectors[top : min(top + height, end)], block, space)
-                _sift(tile, top, left, owners, False, *halves[half])
+                _sift(
+                    tile, top, left, owners, False, sketch.scales, sketch.shifts, sketch.slack, *halves[half]
+                )
 
     cost = len(rows) + _READING if len(rows) else 0
     in_parallel(work, vectors.size * cost // _PRODUCTS_PER_STEP)
@@ -77,22 +75,38 @@ def neighbours_of(rows: Indices, vectors: NDArray[Real]) -> Lists:
     return Lists(np.take_along_axis(others, best, 1), np.take_along_axis(values, best, 1))
 
 
-def _products(rows: NDArray[Real], columns: NDArray[Real], space: NDArray[Real]) -> NDArray[Real]:
-    tile = space[: len(rows) * len(columns)].reshape(len(rows), len(columns))
-    np.matmul(rows, columns.T, out=tile)
+def _block(vectors: NDArray[Any], rows: Indices) -> NDArray[Any]:
+    return pack(vectors, rows) if vectors.dtype == np.int16 else vectors[rows].T
+
+
+def _products(rows: NDArray[Any], block: NDArray[Any], space: Floats) -> NDArray[Any]:
+    """BLAS has no products of integers."""
+    width = len(block) * COLUMNS if rows.dtype == np.int16 else block.shape[1]
+    tile = space.view(block.dtype)[: len(rows) * width].reshape(len(rows), width)
+    (multiply if rows.dtype == np.int16 else np.matmul)(rows, block, tile)
     return tile
 
 
 @kernel
 def _sift(
-    tile: NDArray[Real], top: int, left: int, owners: Indices, mirror: bool, others: Indices, values: Floats
+    tile: NDArray[Any],
+    top: int,
+    left: int,
+    owners: Indices,
+    mirror: bool,
+    scales: Floats,
+    shifts: Floats,
+    slack: float,
+    others: Indices,
+    values: Floats,
 ) -> None:
-    """Offer each cell to the list of its column, and with `mirror` to that of its row.
+    """Offer each cell's bound to the list of its column, and with `mirror` to that of its row.
 
     The rows are vectors `top` and on. The columns are the vectors `owners`, with the lists `left` and on.
     """
     width = len(owners)
-    bars = np.empty(width, tile.dtype)
+    bars, bounds = np.empty(width), np.empty(width)
+    their_scales, their_shifts = scales[owners], shifts[owners]
     for column in range(width):
         bars[column] = values[left + column, -1]
     # Few cells pass, so they are marked by vector instructions, and looked for eight at a time.
@@ -100,14 +114,15 @@ def _sift(
     words = marks.view(np.uint64)
     for row in range(len(tile) if width else 0):
         other = top + row
-        bar = tile.dtype.type(values[other, -1] if mirror else np.inf)
+        bar, scale, shift = values[other, -1] if mirror else np.inf, scales[other], shifts[other]
         for column in range(width):
-            marks[column] = (tile[row, column] > bar) | (tile[row, column] > bars[column])
+            value = (tile[row, column] + slack) * scale * their_scales[column] + shift + their_shifts[column]
+            bounds[column], marks[column] = value, (value > bar) | (value > bars[column])
         for word in range(len(words)):
             if words[word]:
                 for column in range(8 * word, 8 * word + 8):
                     if marks[column] and owners[column] != other:
-                        value = np.float64(tile[row, column])
+                        value = bounds[column]
                         if value > bars[column]:
                             enlist(others, values, left + column, other, value)
                             bars[column] = values[left + column, -1]
