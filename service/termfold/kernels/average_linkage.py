@@ -3,13 +3,15 @@
 import numpy as np
 
 from termfold.kernels.compiled import Floats, Indices, Mask, kernel
+from termfold.kernels.picking import is_run, picked
+from termfold.kernels.union_find import root_of
 
 # A mean of equal distances can land a last digit above them.
 _ROUNDING = 1e-12
 
 
 def average_linkage(similarity: Floats, terms: Indices) -> Floats:
-    """A SciPy linkage over `terms`. Ties fall as they do in SciPy."""
+    """A SciPy linkage over `terms` of a symmetric matrix. Ties fall as they do in SciPy."""
     merges = _merges(similarity, terms, np.empty((len(terms), len(terms))))
     return _numbered(merges[np.argsort(merges[:, 2], kind="stable")])
 
@@ -27,6 +29,11 @@ def _merges(similarity: Floats, terms: Indices, distances: Floats) -> Floats:
     # Writing a column misses the cache at every cell, so a row catches up on the merges when it is read.
     log, seen = np.empty((size - 1, 2), np.intp), np.full(size, -1)
     shares = np.empty((size - 1, 2))
+    # A row is made when it is first read, in the place of one that is done with, and so stays in the cache.
+    places, free, unused = np.empty(size, np.intp), np.arange(size)[::-1].copy(), size
+    ones = np.ones(size)  # but infinite for a leaf that has gone
+    clusters = [0][:0]  # the leaves that stand for several. Their rows hold a new row's distances to them
+    run, space = is_run(terms), np.empty(size)
     chain, length, first = np.empty(size, np.intp), 0, 0
     for step in range(size - 1):
         if length == 0:
@@ -35,35 +42,41 @@ def _merges(similarity: Floats, terms: Indices, distances: Floats) -> Floats:
             chain[0], length = first, 1
         while True:
             a = chain[length - 1]
-            if seen[a] < 0:  # a row is made when it is first read, and so is still in the cache
-                _to_distances(similarity[terms[a]], terms, distances[a])
-                distances[a, a], seen[a] = np.inf, 0
-            _catch_up(distances[a], log[seen[a] : step], shares[seen[a] : step])
+            if seen[a] < 0:
+                unused -= 1
+                places[a], seen[a] = free[unused], step
+                row = distances[places[a]]
+                similarities = picked(similarity[terms[a]], terms, size, run, space)
+                for c in range(size):
+                    row[c] = ones[c] - similarities[c]
+                for cluster in clusters:
+                    row[cluster] = distances[places[cluster], a]
+                row[a] = np.inf
+            row = distances[places[a]]
+            _catch_up(row, log[seen[a] : step], shares[seen[a] : step])
             seen[a] = step
-            b = _nearest(distances[a])
+            b = _nearest(row)
             # A tie goes to the previous link, also where rounding makes two rows disagree.
-            if length > 1 and (distances[a, chain[length - 2]] <= distances[a, b] + _ROUNDING / 100):
+            if length > 1 and row[chain[length - 2]] <= row[b] + _ROUNDING / 100:
                 b = chain[length - 2]
                 break
             chain[length], length = b, length + 1
         length -= 2
-        _catch_up(distances[b], log[seen[b] : step], shares[seen[b] : step])
-        merges[step, 0], merges[step, 1], merges[step, 2] = a, b, distances[a, b]
+        _catch_up(distances[places[b]], log[seen[b] : step], shares[seen[b] : step])
+        merges[step, 0], merges[step, 1], merges[step, 2] = a, b, row[b]
         gone, kept = min(a, b), max(a, b)
         gone_weight, kept_weight = weights[gone], weights[kept]
-        source, target = distances[gone], distances[kept]
+        source, target = distances[places[gone]], distances[places[kept]]
         for c in range(size):
             target[c] = (gone_weight * source[c] + kept_weight * target[c]) / (gone_weight + kept_weight)
         log[step, 0], log[step, 1], shares[step, 0], shares[step, 1] = gone, kept, gone_weight, kept_weight
         weights[gone], weights[kept], seen[kept] = 0, gone_weight + kept_weight, step + 1
+        ones[gone], free[unused], unused = np.inf, places[gone], unused + 1
+        if gone_weight > 1:
+            clusters.remove(gone)
+        if kept_weight == 1:
+            clusters.append(kept)
     return merges
-
-
-@kernel
-def _to_distances(similarities: Floats, terms: Indices, row: Floats) -> None:
-    columns = terms.view(np.uintp)
-    for b in range(len(row)):
-        row[b] = 1 - similarities[columns[b]]
 
 
 @kernel
@@ -97,20 +110,12 @@ def _numbered(merges: Floats) -> Floats:
     size = len(merges) + 1
     linkage, parents, sizes = np.empty((size - 1, 4)), np.arange(2 * size - 1), np.ones(2 * size - 1)
     for step in range(size - 1):
-        a, b = _root(parents, int(merges[step, 0])), _root(parents, int(merges[step, 1]))
+        a, b = root_of(parents, int(merges[step, 0])), root_of(parents, int(merges[step, 1]))
         parents[a] = parents[b] = size + step
         sizes[size + step] = sizes[a] + sizes[b]
         linkage[step, 0], linkage[step, 1] = min(a, b), max(a, b)
         linkage[step, 2], linkage[step, 3] = merges[step, 2], sizes[size + step]
     return linkage
-
-
-@kernel
-def _root(parents: Indices, node: int) -> int:
-    while parents[node] != node:
-        parents[node] = parents[parents[node]]
-        node = parents[node]
-    return node
 
 
 @kernel

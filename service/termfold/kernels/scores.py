@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from termfold.kernels.compiled import Floats, Indices, in_parallel, kernel, summing_kernel
+from termfold.kernels.picking import is_run, picked
 
 _GRID = np.linspace(0, 1, 1000)
 
@@ -75,19 +76,17 @@ def _tally(similarity: Floats, terms: Indices, totals: Floats, part: int, parts:
     steps = len(_GRID) - 1
     # Four copies, or a run of equal values would wait on one counter.
     histograms, bins = np.zeros((4, len(_GRID)), np.intp), np.empty(len(terms), np.uint32)
-    columns, values = terms.view(np.uintp), np.empty(len(terms))
+    run, space = is_run(terms), np.empty(len(terms))
     for a in range(part, len(terms), parts):
-        row = similarity[terms[a]]
-        for b in range(a):
-            values[b] = row[columns[b]]
+        values = picked(similarity[terms[a]], terms, a, run, space)
         for b in range(a):
             value = min(max(values[b], 0.0), 1.0)
             nearest = np.rint(value * steps)
             bins[b] = min(nearest + (value > nearest * _GRID[1]), steps)
         for b in range(a):
             histograms[b & 3, bins[b]] += 1
-        totals[a] = _sum(values[:a])
-    return np.asarray(histograms.sum(axis=0))
+        totals[a] = _sum(values)
+    return np.asarray(histograms[0] + histograms[1] + histograms[2] + histograms[3])
 
 
 @summing_kernel
