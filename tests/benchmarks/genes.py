@@ -23,6 +23,7 @@ PEER = "BLAS distances with fastcluster"
 def rows(server):
     annotations = open_catalog(()).select(Request(), OwnReference()).annotations
     yield from trees(annotations)
+    yield from nearly_equal_profiles()
     with httpx.Client(base_url=server.url, timeout=300) as client:
         yield enrichment(client, annotations)
         yield from whole_requests(client, server.pid, annotations)
@@ -44,6 +45,16 @@ def trees(annotations):
         runs = [values] * (3 if goal else 1)
         ours, theirs = median_seconds(correlation_tree, runs), median_seconds(blas_with_fastcluster, runs)
         yield Row(f"the tree, {name}", ours, PEER, theirs, goal)
+
+
+def nearly_equal_profiles():
+    rng = np.random.default_rng(5)
+    noise = rng.normal(size=(65_000, 75))
+    theirs = median_seconds(correlation_tree, [noise])
+    for name, originals in ("one row", 1), ("50 rows", 50):
+        values = rng.normal(size=(originals, 75))[rng.integers(originals, size=len(noise))] + 1e-4 * noise
+        ours = median_seconds(correlation_tree, [values])
+        yield Row(f"the tree, 65,000 × 75, near copies of {name}", ours, "pure noise", theirs, 1 / 1.5)
 
 
 def blas_with_fastcluster(values):
@@ -80,7 +91,7 @@ def whole_requests(client, pid, annotations):
     seconds, note = compress(
         as_arrow(*simulated(annotations, 54_000, 685, seed=3)), "application/vnd.apache.arrow.stream"
     )
-    yield Row("compress, 54,000 × 685 as Arrow, all of GO", seconds, note=f"{note} (bound: 3 GB)")
+    yield Row("compress, 54,000 × 685 as Arrow, all of GO", seconds, note=f"{note} (bound: 2 GB)")
 
 
 def enrichment(client, annotations):

@@ -19,7 +19,7 @@ from tests.support import SHARED, analyse
 
 GO = SHARED / "data" / "go-2026-01"
 KAPPA = "/cluster/kappa-hierarchical"
-RUNS = {500: 9, 2_000: 5, 5_000: 3, 10_000: 1}
+RUNS = {500: 9, 2_000: 5, 5_000: 3, 6_000: 3, 10_000: 1}
 
 
 def rows(server):
@@ -37,6 +37,7 @@ def rows(server):
 
         yield from against_go3(timed)
         yield from against_ourselves(timed)
+        yield from sparse_sets(timed)
         yield from against_a_script(post)
 
         with peak_memory(server.pid) as peak:
@@ -76,7 +77,9 @@ def against_a_script(post):
     script(first)
     work, ours = "kappa groups, 2,000 gene sets", median_seconds(partial(post, KAPPA), bodies)
     yield Row(work, ours, "a NumPy and SciPy script", median_seconds(script, bodies), 2)
-    yield Row(work, ours, "that script without scores", median_seconds(partial(script, scored=False), bodies))
+    yield Row(
+        work, ours, "that script without scores", median_seconds(partial(script, scored=False), bodies), 2
+    )
 
 
 def against_ourselves(timed):
@@ -91,6 +94,26 @@ def against_ourselves(timed):
         lists = fresh_lists(size)
         sweep, single = timed("/cluster/binary-cut/cutoffs", lists), timed("/cluster/binary-cut", lists)
         yield Row(f"39 cutoffs, {size:,} terms", sweep, "one cut", single, 1 / 3)
+
+
+def sparse_sets(timed):
+    """Binary cut peels these off a few at a time."""
+    dense, rng = timed("/cluster/binary-cut", fresh_lists(6_000)), np.random.default_rng(0)
+    for shape, genes_of in {
+        "that each overlap the next": lambda at: range(10 * at, 10 * at + 20),
+        "in pairs": lambda at: [*range(at // 2 * 20, at // 2 * 20 + 15), at // 2 * 20 + 15 + at % 2],
+        "in uneven triples": lambda at: at // 3 * 60 + rng.choice(60, rng.integers(10, 55), replace=False),
+        "that overlap by chance": lambda at: rng.choice(200_000, 20, replace=False),
+    }.items():
+        lists = [
+            [
+                {"id": f"set {run} {at:04}", "genes": [f"g{gene}" for gene in genes_of(at)]}
+                for at in range(6_000)
+            ]
+            for run in range(RUNS[6_000])
+        ]
+        ours = timed("/cluster/binary-cut", lists)
+        yield Row(f"binary cut, 6,000 gene sets {shape}", ours, "6,000 GO terms", dense, 1 / 3)
 
 
 def fresh_lists(size, count=None, seeds=iter(range(1_000, 10**6))):  # noqa: B008
