@@ -49,5 +49,9 @@ def tiny_jobs(settings: Settings) -> Iterator[TinyJob]:
     yield TinyJob("binary_cut", {"terms": [*few, "GOBP_DNA_REPAIR", "unknown"], "splitter": "best"})
     # Large nodes are split in single precision first, and so are their large children.
     yield TinyJob("binary_cut", {"terms": many})
+    # Many small, unrelated groups are split by sparse matrices.
+    pairs = [{"id": f"set {at}", "genes": [f"gene {at // 2}"]} for at in range(110)]
+    for splitter in ["pam", "kmeans"]:
+        yield TinyJob("binary_cut", {"terms": pairs, "splitter": splitter})
     yield TinyJob("binary_cut", {"terms": list("abc"), "matrix": (np.eye(3) * 0.9 + 0.1).tolist()})
     yield TinyJob("binary_cut", b"ID,p.adjust,geneID\nGO:0006281,0.01,ATM/NBN\nGO:0006302,0.02,ATM\n", "csv")
