@@ -1,0 +1,85 @@
+"""The GSEA kernel on all of GO: its time beside blitzgsea, and its agreement with gseapy's multilevel method.
+
+uv run --group bench python -m tests.benchmarks.gsea
+
+gseapy takes a minute or more for each ranking, so its results are kept in the temporary folder.
+"""
+
+import hashlib
+import pickle
+import sys
+import tempfile
+from functools import cache
+from pathlib import Path
+
+import blitzgsea
+import gseapy
+import numpy as np
+import pandas as pd
+
+from termfold.model.common import Request
+from termfold.reference.catalog import OwnReference, open_catalog
+from tests.benchmarks.timing import Row, median_seconds
+from tests.support import SHARED
+
+TABLES = SHARED / "real-files" / "gene-results"
+KEPT = Path(tempfile.gettempdir()) / "termfold-gseapy"
+MOST_RMS = 0.3
+
+
+@cache
+def annotations():
+    return open_catalog(()).select(Request(), OwnReference()).annotations
+
+
+def with_go(names, scores):
+    """The falling scores of the annotated genes, and GO's sets of 15 to 500 of them."""
+    scored = pd.Series(np.asarray(scores), annotations().genes.find(map(str, names))).dropna()
+    scored = scored[(scored.index >= 0) & ~scored.index.duplicated()].sort_values(ascending=False)
+    sets = annotations().term_genes[:, scored.index.to_numpy()]
+    sizes = np.diff(sets.indptr)
+    return scored.to_numpy(), sets[(sizes >= 15) & (sizes <= 500)]
+
+
+def real_rankings():
+    limma = pd.read_csv(TABLES / "nudt21_limma.tsv.gz", sep="\t")
+    yield "NUDT21, t", with_go(limma["gene"], limma["t"])
+    deseq = pd.read_csv(TABLES / "ifng_deseq2.csv.gz")
+    yield "interferon, log fold change", with_go(deseq["SYMBOL"], deseq["log2FoldChange"])
+    edger = pd.read_csv(TABLES / "thapsigargin_edger.txt.gz", sep="\t")
+    for contrast in ("TgvDMSO_6h", "Tg_24hv6h"):
+        effect, p = edger[f"logFC_{contrast}_QGP1"], edger[f"PValue_{contrast}_QGP1"]
+        yield f"{contrast}, signed log p", with_go(edger["genes"], -np.sign(effect) * np.log10(p))
+
+
+def made_rankings(seed):
+    """Noise, to which 40 random terms add a shift each."""
+    rng, go = np.random.default_rng(seed), annotations().term_genes
+    sizes = np.diff(go.indptr)
+    for name, count, noise in [
+        ("normal", 12_000, rng.normal),
+        ("heavy-tailed", 16_000, lambda size: rng.standard_t(2, size)),
+        ("skewed", 4_000, lambda size: rng.gumbel(size=size)),
+    ]:
+        planted = go[rng.choice(np.flatnonzero((sizes >= 30) & (sizes <= 600)), 40)]
+        scores = noise(size=go.shape[1]) + rng.normal(size=40) @ planted
+        genes = rng.choice(go.shape[1], count, replace=False)
+        yield f"made, {name}", with_go(annotations().genes.symbols[genes], scores[genes])
+
+
+def named(scores, sets):
+    """As the peers take them."""
+    genes = np.array([f"G{place}" for place in range(len(scores))])
+    members = np.split(genes[sets.indices], sets.indptr[1:-1])
+    return pd.Series(scores, genes), {f"S{row}": each.tolist() for row, each in enumerate(members)}
+
+
+def multilevel(scores, sets):
+    key = hashlib.sha256(pickle.dumps((gseapy.__version__, scores.tolist(), sets.indices.tolist())))
+    path = KEPT / f"{key.hexdigest()}.csv"
+    if not path.exists():
+        ranking, library = named(scores, sets)
+        found = gseapy.prerank(ranking, library, method="multilevel", ascending=None, threads=1).res2d
+        KEPT.mkdir(exist_ok=True)
+        found.set_index("Term").reindex(list(library))[["ES", "NES", "NOM p-val"]].to_csv(path)
+    return pd.read_csv(path, float_precision="round_trip")
