@@ -5,6 +5,7 @@ all of those together (Veach and Guibas's balance heuristic), which makes every 
 """
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,24 +14,36 @@ from termfold.kernels.gsea.ladder import ladder
 from termfold.kernels.gsea.running_sum import SAME, Ranking
 from termfold.kernels.gsea.tilted_sets import draw_hits, draw_scores
 
-_DEEPEST = 145  # 1e-63, so that the sizes on both sides of a set at 1e-50 reach its score
-_PLAIN_DRAWS, _RUNG_DRAWS = 1800, 270  # for sets of 100 genes
+_DEEPEST = 138  # 1e-60, so that the sizes on both sides of a set at 1e-50 reach its score
+_PLAIN_DRAWS, _RUNG_DRAWS = 1500, 220  # for sets of 100 genes
 _FEWEST = 5  # draws behind any tail
 # A sign that chance hardly gives, as when all scores are positive, is itself evidence.
 _RAREST_SIGN = math.log(1e-3)
 
 
-def against_null(ranking: Ranking, size: int, sign: int, found: Floats) -> tuple[Floats, float]:
-    """ln p of these enrichment scores given their sign, and the mean magnitude of null scores of that sign."""
+@dataclass(frozen=True)
+class Null:
+    """The magnitudes of one sign's scores, falling, and ln p of each given that sign."""
+
+    scores: Floats
+    log_p: Floats
+    mean: float
+
+    def log_p_of(self, scores: Floats) -> Floats:
+        """Past the highest score, the p-value stays at that score's."""
+        return self.log_p[(np.searchsorted(-self.scores, SAME - scores, "right") - 1).clip(0)]
+
+    def scores_at(self, log_p: Floats) -> Floats:
+        return self.scores[np.searchsorted(self.log_p, log_p).clip(max=len(self.scores) - 1)]
+
+
+def null_of(ranking: Ranking, size: int, sign: int) -> Null:
     scores, log_masses = _weighted_scores(ranking, size, sign)
-    order = np.argsort(-sign * scores, kind="stable")
-    scores, log_masses = scores[order], log_masses[order]
+    order = np.argsort(-sign * scores, kind="stable")[: max(int(np.sum(sign * scores > 0)), _FEWEST)]
+    scores, log_masses = (sign * scores[order]).clip(0), log_masses[order]
     log_tails = np.logaddexp.accumulate(log_masses)
-    signed = max(int(np.count_nonzero(sign * scores > 0)), _FEWEST)
-    beyond = np.searchsorted(-sign * scores, SAME - sign * found, "right").clip(_FEWEST, signed)
-    log_sign = log_tails[signed - 1]
-    mean = np.sum(np.exp(log_masses[:signed] - log_sign) * np.abs(scores[:signed]))
-    return log_tails[beyond - 1] - max(log_sign, _RAREST_SIGN), float(mean)
+    mean = float(np.sum(np.exp(log_masses - log_tails[-1]) * scores))
+    return Null(scores[_FEWEST - 1 :], log_tails[_FEWEST - 1 :] - max(log_tails[-1], _RAREST_SIGN), mean)
 
 
 def _weighted_scores(ranking: Ranking, size: int, sign: int) -> tuple[Floats, Floats]:
