@@ -1,6 +1,6 @@
 """The GSEA kernel on all of GO: its time beside blitzgsea, and its agreement with gseapy's multilevel method.
 
-uv run --group bench python -m tests.benchmarks.gsea
+uv run --group bench python -m tests.benchmarks.gsea [SEED]
 
 gseapy takes a minute or more for each ranking, so its results are kept in the temporary folder.
 """
@@ -10,6 +10,7 @@ import pickle
 import sys
 import tempfile
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import blitzgsea
@@ -17,14 +18,15 @@ import gseapy
 import numpy as np
 import pandas as pd
 
+from termfold.kernels.gsea.preranked import preranked
 from termfold.model.common import Request
 from termfold.reference.catalog import OwnReference, open_catalog
-from tests.benchmarks.timing import Row, median_seconds
+from tests.benchmarks.timing import median_seconds
 from tests.support import SHARED
 
 TABLES = SHARED / "real-files" / "gene-results"
 KEPT = Path(tempfile.gettempdir()) / "termfold-gseapy"
-MOST_RMS = 0.3
+MOST_RMS, LEAST_RATIO = 0.3, 3
 
 
 @cache
@@ -53,7 +55,7 @@ def real_rankings():
 
 
 def made_rankings(seed):
-    """Noise, to which 40 random terms add a shift each."""
+    """Noise, to which 100 random terms add a shift each."""
     rng, go = np.random.default_rng(seed), annotations().term_genes
     sizes = np.diff(go.indptr)
     for name, count, noise in [
@@ -61,8 +63,8 @@ def made_rankings(seed):
         ("heavy-tailed", 16_000, lambda size: rng.standard_t(2, size)),
         ("skewed", 4_000, lambda size: rng.gumbel(size=size)),
     ]:
-        planted = go[rng.choice(np.flatnonzero((sizes >= 30) & (sizes <= 600)), 40)]
-        scores = noise(size=go.shape[1]) + rng.normal(size=40) @ planted
+        planted = go[rng.choice(np.flatnonzero((sizes >= 30) & (sizes <= 600)), 100)]
+        scores = noise(size=go.shape[1]) + rng.normal(scale=1.5, size=100) @ planted
         genes = rng.choice(go.shape[1], count, replace=False)
         yield f"made, {name}", with_go(annotations().genes.symbols[genes], scores[genes])
 
@@ -83,3 +85,49 @@ def multilevel(scores, sets):
         KEPT.mkdir(exist_ok=True)
         found.set_index("Term").reindex(list(library))[["ES", "NES", "NOM p-val"]].to_csv(path)
     return pd.read_csv(path, float_precision="round_trip")
+
+
+def agreement(seed):
+    print("| Ranking | Genes | Sets | Under 1e-3 | Lowest p | RMS log10 ratio | RMS NES error | ES error |")
+    print("|---" + "|--:" * 7 + "|")
+    worst = 0
+    for name, (scores, sets) in chain(real_rankings(), made_rankings(seed)):
+        ours, theirs = preranked(scores, sets), multilevel(scores, sets)
+        logs = np.c_[ours.log_p / np.log(10), np.log10(theirs["NOM p-val"])]
+        low = logs[logs.min(axis=1) < -3]  # without those for which gseapy gives none
+        apart = rms(low[:, 0] - low[:, 1])
+        worst = max(worst, apart)
+        cells = [
+            name,
+            f"{len(scores):,}",
+            f"{sets.shape[0]:,}",
+            str(len(low)),
+            f"{10 ** low[:, 0].min():.0e}",
+        ]
+        cells += [f"{apart:.2f}", f"{rms(ours.nes / theirs['NES'] - 1):.3f}"]
+        cells += [f"{np.abs(ours.enrichment_scores - theirs['ES']).max():.0e}"]
+        print("|", " | ".join(cells), "|", flush=True)
+    return worst <= MOST_RMS
+
+
+def rms(values):
+    return np.sqrt(np.mean(np.square(values)))
+
+
+def speed():
+    _, (scores, sets) = next(real_rankings())
+    ranking, library = named(scores, sets)
+
+    def peer(table):
+        blitzgsea.gsea(table, library, min_size=15, max_size=500, signature_cache=False)
+
+    preranked(scores[:20], sets[:, :20])  # to compile
+    ours = median_seconds(lambda given: preranked(given, sets), [scores] * 3)
+    theirs = median_seconds(peer, [ranking.reset_index()] * 3)
+    print(f"\n{len(scores):,} genes and {len(library):,} sets: {ours:.2f} s, and blitzgsea {theirs:.2f} s.")
+    print(f"That is {theirs / ours:.1f}× (goal: {LEAST_RATIO}× for a whole request).")
+    return theirs / ours >= LEAST_RATIO
+
+
+if __name__ == "__main__":
+    sys.exit(0 if all([agreement(int(sys.argv[1]) if sys.argv[1:] else 0), speed()]) else 1)

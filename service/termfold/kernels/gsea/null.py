@@ -17,7 +17,8 @@ from termfold.kernels.gsea.tilted_sets import draw_hits, draw_scores
 _DEEPEST = 138  # 1e-60, so that the sizes on both sides of a set at 1e-50 reach its score
 _PLAIN_DRAWS, _RUNG_DRAWS = 1500, 220  # for sets of 100 genes
 _FEWEST = 5  # draws behind any tail
-# A sign that chance hardly gives, as when all scores are positive, is itself evidence.
+# A sign that chance hardly gives, as when all scores are positive, is itself evidence. So its null is
+# filled up to this share of all sets with the nearest scores of the other sign.
 _RAREST_SIGN = math.log(1e-3)
 
 
@@ -31,19 +32,21 @@ class Null:
 
     def log_p_of(self, scores: Floats) -> Floats:
         """Past the highest score, the p-value stays at that score's."""
-        return self.log_p[(np.searchsorted(-self.scores, SAME - scores, "right") - 1).clip(0)]
+        return self.log_p.take(np.searchsorted(-self.scores, SAME - scores, "right") - 1, mode="clip")
 
     def scores_at(self, log_p: Floats) -> Floats:
-        return self.scores[np.searchsorted(self.log_p, log_p).clip(max=len(self.scores) - 1)]
+        return self.scores.take(np.searchsorted(self.log_p, log_p), mode="clip")
 
 
 def null_of(ranking: Ranking, size: int, sign: int) -> Null:
     scores, log_masses = _weighted_scores(ranking, size, sign)
-    order = np.argsort(-sign * scores, kind="stable")[: max(int(np.sum(sign * scores > 0)), _FEWEST)]
-    scores, log_masses = (sign * scores[order]).clip(0), log_masses[order]
+    order = np.argsort(-sign * scores, kind="stable")
+    scores, log_masses = sign * scores[order], log_masses[order]
     log_tails = np.logaddexp.accumulate(log_masses)
-    mean = float(np.sum(np.exp(log_masses - log_tails[-1]) * scores))
-    return Null(scores[_FEWEST - 1 :], log_tails[_FEWEST - 1 :] - max(log_tails[-1], _RAREST_SIGN), mean)
+    count = max(int(np.sum(scores > 0)), int(np.searchsorted(log_tails, _RAREST_SIGN)) + 1, _FEWEST)
+    log_sign, kept = log_tails[count - 1], slice(_FEWEST - 1, count)
+    mean = float(np.sum(np.exp(log_masses[:count] - log_sign) * np.abs(scores[:count])))
+    return Null(scores[kept].clip(0), log_tails[kept] - log_sign, mean)
 
 
 def _weighted_scores(ranking: Ranking, size: int, sign: int) -> tuple[Floats, Floats]:
@@ -74,7 +77,8 @@ def _weighted_scores(ranking: Ranking, size: int, sign: int) -> tuple[Floats, Fl
 def _log_row_sums(logs: Singles) -> Floats:
     """SciPy's logsumexp, in a fraction of its time."""
     top = logs.max(axis=1)
-    return np.add(top, np.log(np.exp(np.maximum(logs - top[:, None], -40)).sum(axis=1)), dtype=np.float64)
+    shares = np.exp(np.maximum(logs - top[:, None], -40))
+    return np.asarray(top + np.log(shares.sum(axis=1)), np.float64)
 
 
 def _bin_edges(ranking: Ranking, size: int) -> Indices:

@@ -42,7 +42,9 @@ def significance(ranking: Ranking, sizes: Indices, found: Floats) -> tuple[Float
     anchors, rows = _anchor_sizes(ranking), np.flatnonzero(found)
     below = anchors[np.searchsorted(anchors, sizes[rows], "right") - 1]
     above = anchors[np.searchsorted(anchors, sizes[rows])]
-    spans, span_of = np.unique(np.c_[below, above, np.where(found[rows] > 0, 1, -1)], axis=0, return_inverse=True)
+    spans, span_of = np.unique(
+        np.c_[below, above, np.where(found[rows] > 0, 1, -1)], axis=0, return_inverse=True
+    )
     nulls = _nulls(ranking, sorted({(size, sign) for *ends, sign in spans.tolist() for size in ends}))
     log_p, means = np.zeros(len(found)), np.zeros(len(found))
     for span, (low, high, sign) in enumerate(spans.tolist()):

@@ -31,19 +31,23 @@ def draw_hits(widths: Floats, size: int, log_odds: Floats, state: int, hits: Sin
     reach = min(size, int(3 * math.sqrt(size)) + 6)  # six standard deviations of a running total, or more
     masses, fewest, most, log_sum = _binomials(widths, log_odds, 4 * reach + 1)
     totals, lowest = _running_totals(masses, fewest, most, 2 * reach + 1)
+    left = np.empty(len(hits), np.intp)
     for row in range(len(hits)):
-        left = size
-        for at in range(len(widths) - 1, -1, -1):
+        left[row] = size
+    for at in range(len(widths) - 1, -1, -1):
+        mass, earlier, upto = masses[at], totals[at], totals[at + 1]
+        least, top, low, shift = fewest[at], most[at], lowest[at], lowest[at + 1]
+        for row in range(len(hits)):
             state, share = _uniform(state)
-            rest, before = share * totals[at + 1, left - lowest[at + 1]], left - lowest[at]
-            here = max(fewest[at], before - 2 * reach)
-            last = min(most[at], before)
-            while here < last:
-                rest -= masses[at, here - fewest[at]] * totals[at, before - here]
-                if rest < 0:
-                    break
-                here += 1
-            hits[row, at], left = here, left - here
+            rest, before = share * upto[np.uintp(left[row] - shift)], left[row] - low
+            here, last = max(least, before - 2 * reach), min(top, before)
+            # Four steps to a test, and unsigned indices, which need none: branches cost the most here.
+            while here < last and rest >= 0:
+                for n in range(here, min(here + 4, last)):
+                    rest -= mass[np.uintp(n - least)] * earlier[np.uintp(before - n)]
+                    here += rest >= 0
+            hits[row, at] = here
+            left[row] -= here
     return log_sum + math.log(totals[-1, size - lowest[-1]])
 
 

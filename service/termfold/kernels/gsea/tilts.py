@@ -113,7 +113,10 @@ def _fill(widths: Floats, size: int, log_odds: Floats, chances: Floats) -> float
             short -= widths[at] * (1 - absent)
             slope += widths[at] * chances[at] * absent * absent
         scale += short / slope
-    shift, depth = math.log(scale), -size * math.log(size / genes) - (genes - size) * math.log(1 - size / genes)
+    shift, depth = (
+        math.log(scale),
+        -size * math.log(size / genes) - (genes - size) * math.log(1 - size / genes),
+    )
     for at in range(len(widths)):
         odds = scale * chances[at]
         log_odds[at], chances[at] = log_odds[at] + shift, odds / (1 + odds)
