@@ -29,7 +29,7 @@ DATA = {
         "a path, a DataFrame, a list, a dict of lists or the result of `enrich`",
         "result.csv",
     ),
-    "genes": ("genes", "a path, a DataFrame, a list or a dict of lists", "genes.txt"),
+    "genes": ("genes", "a path, a DataFrame, a list, a dict of lists or a Series of scores", "genes.txt"),
 }
 
 
@@ -109,7 +109,7 @@ def method(path: str, operation: Json, schemas: Json) -> Json:
     fields = {
         name: keyword(name, schema, schema.get("description", ""))
         for name, schema in request.items()
-        if name not in {*options, main, "lists"}
+        if name not in {*options, main, "lists", "terms"}
     }
     parts = {}
     for part, schema in content["multipart/form-data"]["schema"]["properties"].items():

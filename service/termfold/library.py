@@ -100,6 +100,7 @@ def _here(method: Callable[Concatenate[Client, P], T]) -> Callable[P, T]:
     return function
 
 
+themes = _here(Client.themes)
 similarity = _here(Client.similarity)
 binary_cut = _here(Client.binary_cut)
 kappa_hierarchical = _here(Client.kappa_hierarchical)

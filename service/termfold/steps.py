@@ -59,7 +59,9 @@ def analyse(job: Job) -> Outcome[Result]:
     outcome, contents = job.analysis.function()(job.request, job.context), job.contents
     result = outcome.result
     result.unplaced = [*contents.unplaced, *result.unplaced]
+    used = job.context.reference.annotated_by(result.provenance.annotations or "")
     result.warnings = [*contents.warnings, *result.warnings]
+    result.warnings += [notice for notice in used.warnings if notice not in result.warnings]
     result.tables = contents.tables
     return replace(outcome, sent=contents.sent)
 
@@ -85,4 +87,4 @@ def inspect(parts: Sequence[Part], settings: Settings) -> Inspection:
 
 
 def _known_share(catalog: Catalog, choice: Request, own: OwnReference) -> KnownShare:
-    return lambda names: float(known_genes(names, catalog, choice, own).mean()) if names else 0.0
+    return KnownShare(lambda names: known_genes(names, catalog, choice, own))

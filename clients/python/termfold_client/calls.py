@@ -18,12 +18,13 @@ T = TypeVar("T")
 Fields = dict[str, Any]
 
 # Also ids, genes, terms or rows of numbers, or the result of `enrich` or `similarity`.
-Data = Files | Result
+Data = Files | Result | None
 
 _FIELD_FORMS: dict[str, Callable[[Any], Any]] = {
     "genes": texts,
     "samples": texts,
     "background": texts,
+    "ranks": frames.scores_by_gene,
     "clusterings": dict,  # of a DataFrame too, which has one in each column
 }
 
@@ -100,6 +101,8 @@ def _main_input(operation: Operation[Any], data: Any, fields: Fields) -> tuple[l
     elif isinstance(data, Iterator) and not are_files(data):
         data = list(data)
 
+    if data is None:
+        return [], fields
     if are_files(data):
         if frames.has_labels(fields.get("matrix")):
             raise TypeError("A matrix with labels goes with a list of terms, or stands alone.")
@@ -108,12 +111,15 @@ def _main_input(operation: Operation[Any], data: Any, fields: Fields) -> tuple[l
         if table := arrow.of_expression(data, fields.get("genes"), fields.get("samples")):
             return [arrow_part("data", table)], _without(fields, "genes", "samples")
         return [], fields | {"values": data}
-    if isinstance(data, Mapping) and operation.main == "genes":
+    is_genes = operation.main == "genes" and not _holds_terms(data)
+    if is_genes and frames.is_ranking(data):
+        return [], fields | {"ranks": frames.scores_by_gene(data)}
+    if isinstance(data, Mapping) and is_genes:
         return [], fields | {"lists": {str(name): texts(genes) for name, genes in data.items()}}
     if isinstance(data, Mapping):
         terms = [_as_dict(term) | {"list": str(name)} for name in data for term in _terms(data[name])]
         return [], fields | {"terms": terms}
-    if operation.main == "genes":
+    if is_genes:
         return [], fields | {"genes": texts(data)}
 
     terms = _terms(data)
@@ -122,6 +128,14 @@ def _main_input(operation: Operation[Any], data: Any, fields: Fields) -> tuple[l
     if "matrix" in fields and (table := arrow.of_similarity(terms, fields["matrix"])):
         return [arrow_part("data", table)], _without(fields, "matrix")
     return [], fields | {"terms": terms}
+
+
+def _holds_terms(data: Any) -> bool:
+    """Records, as opposed to plain names."""
+    first = next(iter(data.values() if isinstance(data, Mapping) else data), None)
+    if isinstance(data, Mapping):
+        return _is_result(first) or (isinstance(first, list) and _holds_terms(first))
+    return isinstance(first, (dict, msgspec.Struct))
 
 
 def _is_result(value: Any) -> bool:

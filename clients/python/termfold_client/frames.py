@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -55,6 +57,22 @@ def with_entrez_index(expression: pd.DataFrame) -> pd.DataFrame:
     if has_genes or not _is_numbered(expression) or list(expression.index) == list(range(len(expression))):
         return expression
     return expression.rename_axis("gene")
+
+
+def is_ranking(value: Any) -> bool:
+    """A dict or Series of scores by gene. A Series under its row numbers holds Entrez ids."""
+    if isinstance(value, Mapping):
+        return bool(value) and all(isinstance(score, Real) for score in value.values())
+    return hasattr(value, "items") and _is_numeric(value) and not _is_numbered(value)
+
+
+def scores_by_gene(ranking: Any) -> dict[str, float]:
+    """A gene that is repeated has its mean, and one without a score is left out."""
+    scores: dict[str, list[float]] = {}
+    for gene, score in ranking.items():
+        if text(score):
+            scores.setdefault(text(gene), []).append(max(min(float(score), 1e150), -1e150))
+    return {gene: math.fsum(its) / len(its) for gene, its in scores.items()}
 
 
 def texts(values: Iterable[Any]) -> list[str]:

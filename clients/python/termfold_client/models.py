@@ -51,67 +51,10 @@ class Provenance(Struct, kw_only=True, omit_defaults=True):
     ontology_release: str | None
     annotations: str | None
     annotations_release: str | None
+    orthologs: str | None = None
+    """Their source, where human annotations served through orthologs."""
     options: dict[str, Any]
     """Every option in force, with defaults resolved."""
-
-
-class SimilarityResult(Result, kw_only=True, omit_defaults=True):
-    """The similarity of every pair of terms."""
-
-    unplaced: list[Unplaced] = []
-    warnings: list[Notice] = []
-    tables: list[TableReading] = []
-    """How each table that was sent was read."""
-    provenance: Provenance
-    symbols: dict[str, str] = {}
-    """Of the genes that were sent under another name."""
-    terms: list[str]
-    """The matrix's rows and columns, in request order."""
-    matrix: Matrix
-    """Square and symmetric."""
-    mapped: dict[str, str] = {}
-    """Inputs that stand under another id, such as secondary ids."""
-    flags: dict[str, list[str]] = {}
-    """The flags of the terms that have any."""
-
-
-class Term(Struct, kw_only=True, omit_defaults=True):
-    """One row of an enrichment result. Only `id` is required."""
-
-    id: str
-    name: str | None = None
-    genes: list[str] | None = None
-    """The genes that hit it, or its leading edge."""
-    p_value: float | None = None
-    """Adjusted, where there is a choice."""
-    log10_p: float | None = None
-    """log10 of `p_value`. It may stand in for it, and does not underflow."""
-    enrichment: float | None = None
-    """Fold enrichment, or a score such as NES."""
-    list_name: str | None = field(default=None, name="list")
-    """The gene list that this row is about."""
-    direction: str | None = None
-    """Each direction is a list of its own."""
-    source: str | None = None
-    """Where it comes from, such as `GO:BP`."""
-    raw_p_value: float | None = None
-    """Before correction."""
-    hits: int | None = None
-    """k: the list's genes in the term."""
-    list_size: int | None = None
-    """n: the list's annotated genes."""
-    term_size: int | None = None
-    """K: the background's genes in the term."""
-    background_size: int | None = None
-    """N: the background's annotated genes."""
-    f1: float | None = None
-    """2k ÷ (n + K)."""
-    enrichment_score: float | None = None
-    """GSEA: the peak of its running score."""
-    nes: float | None = None
-    """GSEA: that score over the mean of chance ones."""
-    flags: list[str] | None = None
-    """`broad`. Left out, termfold judges that."""
 
 
 class InList(Struct, kw_only=True, omit_defaults=True):
@@ -137,7 +80,7 @@ class Member(Struct, kw_only=True, omit_defaults=True):
     namespace: str | None
     cluster: int
     flags: list[str] = []
-    """`broad`, `unannotated`, `secondary_id`, `matched_by_name` or `by_genes`."""
+    """`broad`, `unannotated`, `secondary_id`, `replaced`, `matched_by_name` or `by_genes`."""
     inputs: list[str] = []
     """The ids sent for it, when they are not just `id`."""
     p_value: float | None = None
@@ -190,6 +133,222 @@ class ClusterPart(Struct, kw_only=True, omit_defaults=True):
     """`label_term` first."""
 
 
+class Support(Struct, kw_only=True, omit_defaults=True):
+    """A theme in one of the lists that have it."""
+
+    weight: float | None
+    evidence: float | None
+    genes: list[str]
+
+
+class ThemeCluster(Struct, kw_only=True, omit_defaults=True):
+    """A term that explains a part of a list. Its `genes` and p-values are those of that term."""
+
+    id: int
+    """From 1, by its label's p-value or else its size. Broad ones last."""
+    size: int
+    terms: list[str]
+    """Its members, the representative first and then by p."""
+    representative: str
+    label: str
+    """The name of `label_term`."""
+    ancestor: Ancestor | None = None
+    namespace: str | None = None
+    keywords: list[Keyword] = []
+    mean_similarity: float | None = None
+    """Null for a single term."""
+    genes: list[str] = []
+    """The union of its members' genes."""
+    p_value: float | None = None
+    """The lowest of its members."""
+    log10_p: float | None = None
+    p_values: dict[str, float | None] = {}
+    """Its best p-value in each list."""
+    counts: dict[str, int] = {}
+    """How many of its members each list has."""
+    selectivity: float | None = None
+    """Gini index of its best −log10 p per list: 0 when all lists share it."""
+    stability: float | None = None
+    """Mean best Jaccard match over the draws."""
+    own_label: int | str | None = None
+    """Its label in the `labels` that were sent."""
+    label_term: str = ""
+    """The id of the term that names it."""
+    label_p_value: float | None = None
+    """That term's own p-value."""
+    label_log10_p: float | None = None
+    flags: list[str] = []
+    """`broad`, if only a broad term could name it."""
+    parts: list[ClusterPart] = []
+    """Of a large cluster, the best first."""
+    weight: float | None
+    """The log-likelihood ratio of the genes that it explains best, in its best list."""
+    evidence: float | None
+    """The same, of the genes that no other theme has."""
+    by_list: dict[str, Support] = {}
+    """The named lists that have it as a theme."""
+
+
+class Scores(Struct, kw_only=True, omit_defaults=True):
+    """How well a clustering fits the similarities."""
+
+    difference_score: float | None
+    """The largest gap between the ECDFs of similarities within and between clusters."""
+    block_mean: float | None
+    """Mean similarity within clusters."""
+    clusters: int
+    large_clusters: int
+    """Clusters of at least 5 terms."""
+
+
+class TreeNode(Struct, kw_only=True, omit_defaults=True):
+    """A node of a tree whose leaves are clusters. Parents come before children, and left before right."""
+
+    id: int
+    parent: int | None
+    """Null for a root."""
+    size: int
+    """The terms or genes below it."""
+    score: float | None = None
+    """Binary cut: the score of this node's split."""
+    height: float | None = None
+    """Linkage: the distance of this merge."""
+    forced: bool = False
+    """Binary cut: `refine` opened this node."""
+    cluster: int | None = None
+    """The cluster that this leaf is."""
+    sparse: int | None = None
+    """The sparse cluster that this leaf is."""
+
+
+class ListSummary(Struct, kw_only=True, omit_defaults=True):
+    """What became of one gene list."""
+
+    name: str | None
+    genes: int
+    """Distinct ids sent."""
+    tested: int
+    """Distinct genes that are annotated and in the background."""
+    significant_terms: int
+    made: str
+    """Which genes it has, in words."""
+    background: str
+    """Which genes it was tested against, in words."""
+    background_size: int
+
+
+class Themes(Result, kw_only=True, omit_defaults=True):
+    """The themes, the weightiest first, and the terms that each accounts for."""
+
+    unplaced: list[Unplaced] = []
+    warnings: list[Notice] = []
+    tables: list[TableReading] = []
+    """How each table that was sent was read."""
+    provenance: Provenance
+    symbols: dict[str, str] = {}
+    """Of the genes that were sent under another name."""
+    terms: list[Member]
+    """In request order."""
+    clusters: list[ThemeCluster]
+    scores: Scores
+    lists: list[str] = []
+    """The names of the lists, with 2 before 10."""
+    tree: list[TreeNode] = []
+    """One root per namespace. Empty for a method that has no tree."""
+    by_list: dict[str, list[int]]
+    """The ids of each list's themes, the weightiest first."""
+    gene_lists: list[ListSummary] = []
+    """What became of each list of genes."""
+    background_size: int | None = None
+    tested_terms: int | None = None
+
+
+class GeneSet(Struct, kw_only=True, omit_defaults=True):
+    """One of the caller's own gene sets."""
+
+    id: str
+    genes: list[str]
+    name: str | None = None
+    source: str = "custom"
+
+
+class GeneResults(Struct, kw_only=True, omit_defaults=True):
+    """One contrast of a table such as DESeq2's, or one group of a marker table. Null is a missing value."""
+
+    genes: list[str]
+    p_values: list[float | None] | None = None
+    """Adjusted."""
+    effects: list[float | None] | None = None
+    """Signed, as a log fold change is."""
+    scores: list[float | None] | None = None
+    """For GSEA. Left out: the effects."""
+    name: str = ""
+    """Its lists' names start with it."""
+    markers: bool = False
+    """Only its best positive genes make a list."""
+    table: str = ""
+    """The markers of one table share their background."""
+
+
+class Term(Struct, kw_only=True, omit_defaults=True):
+    """One row of an enrichment result. Only `id` is required."""
+
+    id: str
+    name: str | None = None
+    genes: list[str] | None = None
+    """The genes that hit it, or its leading edge."""
+    p_value: float | None = None
+    """Adjusted, where there is a choice."""
+    log10_p: float | None = None
+    """log10 of `p_value`. It may stand in for it, and does not underflow."""
+    enrichment: float | None = None
+    """Fold enrichment, or a score such as NES."""
+    list_name: str | None = field(default=None, name="list")
+    """The gene list that this row is about."""
+    direction: str | None = None
+    """Each direction is a list of its own."""
+    source: str | None = None
+    """Where it comes from, such as `GO:BP`."""
+    raw_p_value: float | None = None
+    """Before correction."""
+    hits: int | None = None
+    """k: the list's genes in the term."""
+    list_size: int | None = None
+    """n: the list's annotated genes."""
+    term_size: int | None = None
+    """K: the background's genes in the term."""
+    background_size: int | None = None
+    """N: the background's annotated genes."""
+    f1: float | None = None
+    """2k ÷ (n + K)."""
+    enrichment_score: float | None = None
+    """GSEA: the peak of its running score."""
+    nes: float | None = None
+    """GSEA: that score over the mean of chance ones."""
+    flags: list[str] | None = None
+    """`broad`. Left out, termfold judges that."""
+
+
+class SimilarityResult(Result, kw_only=True, omit_defaults=True):
+    """The similarity of every pair of terms."""
+
+    unplaced: list[Unplaced] = []
+    warnings: list[Notice] = []
+    tables: list[TableReading] = []
+    """How each table that was sent was read."""
+    provenance: Provenance
+    symbols: dict[str, str] = {}
+    """Of the genes that were sent under another name."""
+    terms: list[str]
+    """The matrix's rows and columns, in request order."""
+    matrix: Matrix
+    """Square and symmetric."""
+    mapped: dict[str, str] = {}
+    """Inputs that stand under another id, such as secondary ids."""
+    flags: dict[str, list[str]] = {}
+    """The flags of the terms that have any."""
+
+
 class Cluster(Struct, kw_only=True, omit_defaults=True):
     """Terms that say nearly the same."""
 
@@ -230,38 +389,6 @@ class Cluster(Struct, kw_only=True, omit_defaults=True):
     """`broad`, if only a broad term could name it."""
     parts: list[ClusterPart] = []
     """Of a large cluster, the best first."""
-
-
-class Scores(Struct, kw_only=True, omit_defaults=True):
-    """How well a clustering fits the similarities."""
-
-    difference_score: float | None
-    """The largest gap between the ECDFs of similarities within and between clusters."""
-    block_mean: float | None
-    """Mean similarity within clusters."""
-    clusters: int
-    large_clusters: int
-    """Clusters of at least 5 terms."""
-
-
-class TreeNode(Struct, kw_only=True, omit_defaults=True):
-    """A node of a tree whose leaves are clusters. Parents come before children, and left before right."""
-
-    id: int
-    parent: int | None
-    """Null for a root."""
-    size: int
-    """The terms or genes below it."""
-    score: float | None = None
-    """Binary cut: the score of this node's split."""
-    height: float | None = None
-    """Linkage: the distance of this merge."""
-    forced: bool = False
-    """Binary cut: `refine` opened this node."""
-    cluster: int | None = None
-    """The cluster that this leaf is."""
-    sparse: int | None = None
-    """The sparse cluster that this leaf is."""
 
 
 class Clustering(Result, kw_only=True, omit_defaults=True):
@@ -321,17 +448,6 @@ class KappaClustering(Result, kw_only=True, omit_defaults=True):
     network: Network
 
 
-class ListSummary(Struct, kw_only=True, omit_defaults=True):
-    """What became of one gene list."""
-
-    name: str | None
-    genes: int
-    """Distinct ids sent."""
-    tested: int
-    """Distinct genes that are annotated and in the background."""
-    significant_terms: int
-
-
 class EnrichResult(Result, kw_only=True, omit_defaults=True):
     """The significant terms."""
 
@@ -347,15 +463,6 @@ class EnrichResult(Result, kw_only=True, omit_defaults=True):
     lists: list[ListSummary]
     background_size: int
     tested_terms: int
-
-
-class GeneSet(Struct, kw_only=True, omit_defaults=True):
-    """One of the caller's own gene sets."""
-
-    id: str
-    genes: list[str]
-    name: str | None = None
-    source: str = "custom"
 
 
 class Theme(Struct, kw_only=True, omit_defaults=True):
@@ -560,6 +667,16 @@ class Inspection(Struct, kw_only=True, omit_defaults=True):
     """In the order sent."""
 
 
+class Download(Struct, kw_only=True, omit_defaults=True):
+    """The file that `termfold reference fetch` got."""
+
+    address: str
+    release: str
+    """As its maker names it, or else the date of the file."""
+    licence: str
+    sha256: str
+
+
 class OntologyInfo(Struct, kw_only=True, omit_defaults=True):
     """An ontology, for the option `ontology`."""
 
@@ -572,6 +689,7 @@ class OntologyInfo(Struct, kw_only=True, omit_defaults=True):
     """Each namespace's name in the option `sources`."""
     unknown_parents: int = 0
     """`is_a` parents that its file does not define."""
+    download: Download | None = None
 
 
 class AnnotationsInfo(Struct, kw_only=True, omit_defaults=True):
@@ -583,6 +701,9 @@ class AnnotationsInfo(Struct, kw_only=True, omit_defaults=True):
     genes: int
     """Genes with an annotation."""
     rows: int
+    orthologs: str | None = None
+    """Their source, where human annotations serve through orthologs."""
+    download: Download | None = None
 
 
 class OperationInfo(Struct, kw_only=True, omit_defaults=True):
@@ -607,6 +728,8 @@ class Limits(Struct, kw_only=True, omit_defaults=True):
     """Terms in a matrix returned as text."""
     genes: int = 65000
     """Rows of an expression matrix, or genes of a list."""
+    gene_rows: int = 1000000
+    """Rows of a table of genes, over all its groups."""
     samples: int = 5000
     """Columns of an expression matrix."""
     cells: int = 40000000
@@ -619,8 +742,12 @@ class Limits(Struct, kw_only=True, omit_defaults=True):
     """Gene and term pairs that are sent."""
     max_size: int = 10000
     """The largest tested node of a dendrogram."""
-    lists: int = 100
-    """Lists, or clusterings, per request."""
+    lists: int = 10000
+    """Lists per request."""
+    clusterings: int = 100
+    """Your own clusterings per request."""
+    found_terms: int = 1000000
+    """Significant terms over all lists."""
     cutoffs: int = 100
     """Cutoffs per sweep."""
     ancestor_pairs: int = 20000000

@@ -9,6 +9,13 @@ from .calls import Data, Operation
 from .results import Matrix
 from .uploads import Files
 
+_THEMES = Operation(
+    "/themes",
+    models.Themes,
+    "genes",
+    ("gene_sets", "background", "ranks", "gene_results"),
+    ("obo", "annotations_file", "gene_ids", "gmt", "background"),
+)
 _SIMILARITY = Operation(
     "/similarity", models.SimilarityResult, "terms", (), ("obo", "annotations_file", "gene_ids", "gmt")
 )
@@ -30,7 +37,7 @@ _ENRICH = Operation(
     "/enrich",
     models.EnrichResult,
     "genes",
-    ("gene_sets", "background"),
+    ("gene_sets", "background", "ranks", "gene_results"),
     ("obo", "annotations_file", "gene_ids", "gmt", "background"),
 )
 _COMPRESS = Operation(
@@ -78,6 +85,105 @@ _READY = Operation("/health/ready", models.Health)
 class Client(BaseClient):
     """A termfold service. An option that is left out has the server's default."""
 
+    def themes(
+        self,
+        data: Data = None,
+        *,
+        ontology: str | None = None,
+        annotations: str | None = None,
+        exclude_evidence: Iterable[str] | None = None,
+        sources: Iterable[str] | None = None,
+        correction: Literal["bonferroni", "discrete", "fdr"] | None = None,
+        alpha: float | None = None,
+        min_term_size: int | None = None,
+        max_term_size: int | None = None,
+        test: Literal["gsea", "hypergeometric"] | None = None,
+        gene_max_p: float | None = None,
+        min_effect: float | None = None,
+        top_genes: int | None = None,
+        max_p: float | None = None,
+        kind: Literal["gene_results", "genes", "matrix", "ranks", "terms"] | None = None,
+        id_column: str | None = None,
+        p_column: str | None = None,
+        effect_column: str | None = None,
+        genes_column: str | None = None,
+        list_column: str | None = None,
+        cluster_columns: Iterable[str] | None = None,
+        sheet: str | None = None,
+        gene_sets: Iterable[models.GeneSet]
+        | Mapping[str, Iterable[str] | Mapping[str, Iterable[str]]]
+        | None = None,
+        background: Files | None = None,
+        ranks: Mapping[str, float] | None = None,
+        gene_results: Iterable[models.GeneResults] | None = None,
+        obo: Files | None = None,
+        annotations_file: Files | None = None,
+        gene_ids: Files | None = None,
+        gmt: Files | None = None,
+    ) -> models.Themes:
+        """Find the few terms that explain gene lists, a ranking or an enrichment result.
+
+        Genes, or another tool's enriched terms, to explain by a few terms.
+
+        Genes are first tested as by `enrich`. A term then becomes a theme only if it is still
+        enriched once the other themes' genes are accounted for, and each other term joins the theme
+        whose genes it shares. Each list gets its own themes. Start here, unless you must match
+        simplifyEnrichment or Metascape.
+
+        Args:
+            data: lists of genes; or a table of results by gene, such as DESeq2's or Seurat's; or
+                a ranking of genes; or terms, as ids or as any enrichment tool's table. As a path, a
+                DataFrame, a list, a dict of lists or a Series of scores.
+            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Left out, it is the GO
+                that was fetched, or else `go-2026-01`.
+            annotations: `human`, `mouse`, `rat`, `zebrafish`, `cow`, `pig`, `chicken` or a
+                mounted set. Left out, it is recognised from the genes, and is `human` for terms.
+            exclude_evidence: Evidence codes to leave out.
+            sources: Namespaces of the ontology, and mounted gene sets. Left out: every namespace,
+                which for GO is `GO:BP`, `GO:MF` and `GO:CC`. Gene sets in the request are always
+                tested.
+            correction: For many terms. Left out: `discrete`, or `fdr` for GSEA.
+            alpha: The highest adjusted p that counts. Default: `0.05`.
+            min_term_size: In genes of the background.
+            max_term_size: In genes of the background.
+            test: Left out, it is `gsea` only for a ranking.
+            gene_max_p: The highest adjusted p of a listed gene. Left out: 0.05, if the table is
+                uncut.
+            min_effect: Their least effect, such as 1 for twofold.
+            top_genes: Keep each list's best, by effect. Left out: all, or 200 markers.
+            max_p: Keep terms at or below this p-value in some list. Left out, it is 0.05 for an
+                unfiltered table (some p above 0.25, and some term passes), and otherwise nothing is
+                removed.
+            kind: What every file of `data` is. Left out, its content tells.
+            id_column: The column of term ids, or of a matrix's genes.
+            p_column: The column of p-values.
+            effect_column: The column of genes' signed effects.
+            genes_column: The column of genes.
+            list_column: The column that names each row's list.
+            cluster_columns: The columns of your own cluster labels.
+            sheet: The sheet of a workbook.
+            gene_sets: Your own sets: objects, `{set: genes}` or `{source: {set: genes}}`.
+            background: The genes that could have been found. Left out: the measured genes, or
+                all. As a file or DataFrame: The genes that could have been found.
+            ranks: A score for each gene, for GSEA.
+            gene_results: What a table of results holds.
+            obo: Your own ontology.
+            annotations_file: Your own annotations: a GAF, or a table of genes and terms.
+            gene_ids: Other names for the genes of your own annotations.
+            gmt: Your own gene sets.
+
+        Returns:
+            The themes, the weightiest first, and the terms that each accounts for. Its fields are
+            unplaced, warnings, tables, provenance, symbols, terms, clusters, scores, lists, tree,
+            by_list, gene_lists, background_size, tested_terms.
+
+        Example:
+            result = termfold.themes("genes.txt")  # or client.themes(…)
+            result.to_pandas()
+            result.save("report.html")
+        """
+        return self._run(_THEMES, locals())
+
     def similarity(
         self,
         data: Data,
@@ -94,6 +200,7 @@ class Client(BaseClient):
         kind: Literal["gene_results", "genes", "matrix", "ranks", "terms"] | None = None,
         id_column: str | None = None,
         p_column: str | None = None,
+        effect_column: str | None = None,
         genes_column: str | None = None,
         list_column: str | None = None,
         cluster_columns: Iterable[str] | None = None,
@@ -110,8 +217,10 @@ class Client(BaseClient):
         Args:
             data: terms, as ids or as any enrichment tool's table. As a path, a DataFrame, a list,
                 a dict of lists or the result of `enrich`.
-            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
-            annotations: `human` or a mounted annotation set. Left out, it is `human`.
+            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Left out, it is the GO
+                that was fetched, or else `go-2026-01`.
+            annotations: `human`, `mouse`, `rat`, `zebrafish`, `cow`, `pig`, `chicken` or a
+                mounted set. Left out, it is recognised from the genes, and is `human` for terms.
             exclude_evidence: Evidence codes to leave out.
             universe: The number of genes, for kappa. Left out, it is the union of the terms'
                 genes, and at least twice the median set.
@@ -122,6 +231,7 @@ class Client(BaseClient):
             kind: What every file of `data` is. Left out, its content tells.
             id_column: The column of term ids, or of a matrix's genes.
             p_column: The column of p-values.
+            effect_column: The column of genes' signed effects.
             genes_column: The column of genes.
             list_column: The column that names each row's list.
             cluster_columns: The columns of your own cluster labels.
@@ -164,6 +274,7 @@ class Client(BaseClient):
         kind: Literal["gene_results", "genes", "matrix", "ranks", "terms"] | None = None,
         id_column: str | None = None,
         p_column: str | None = None,
+        effect_column: str | None = None,
         genes_column: str | None = None,
         list_column: str | None = None,
         cluster_columns: Iterable[str] | None = None,
@@ -185,8 +296,10 @@ class Client(BaseClient):
         Args:
             data: terms, as ids or as any enrichment tool's table. As a path, a DataFrame, a list,
                 a dict of lists or the result of `enrich`.
-            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
-            annotations: `human` or a mounted annotation set. Left out, it is `human`.
+            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Left out, it is the GO
+                that was fetched, or else `go-2026-01`.
+            annotations: `human`, `mouse`, `rat`, `zebrafish`, `cow`, `pig`, `chicken` or a
+                mounted set. Left out, it is recognised from the genes, and is `human` for terms.
             exclude_evidence: Evidence codes to leave out.
             universe: The number of genes, for kappa. Left out, it is the union of the terms'
                 genes, and at least twice the median set.
@@ -208,6 +321,7 @@ class Client(BaseClient):
             kind: What every file of `data` is. Left out, its content tells.
             id_column: The column of term ids, or of a matrix's genes.
             p_column: The column of p-values.
+            effect_column: The column of genes' signed effects.
             genes_column: The column of genes.
             list_column: The column that names each row's list.
             cluster_columns: The columns of your own cluster labels.
@@ -244,6 +358,7 @@ class Client(BaseClient):
         kind: Literal["gene_results", "genes", "matrix", "ranks", "terms"] | None = None,
         id_column: str | None = None,
         p_column: str | None = None,
+        effect_column: str | None = None,
         genes_column: str | None = None,
         list_column: str | None = None,
         cluster_columns: Iterable[str] | None = None,
@@ -264,8 +379,10 @@ class Client(BaseClient):
         Args:
             data: terms, as ids or as any enrichment tool's table. As a path, a DataFrame, a list,
                 a dict of lists or the result of `enrich`.
-            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
-            annotations: `human` or a mounted annotation set. Left out, it is `human`.
+            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Left out, it is the GO
+                that was fetched, or else `go-2026-01`.
+            annotations: `human`, `mouse`, `rat`, `zebrafish`, `cow`, `pig`, `chicken` or a
+                mounted set. Left out, it is recognised from the genes, and is `human` for terms.
             exclude_evidence: Evidence codes to leave out.
             universe: The number of genes, for kappa. Left out, it is the union of the terms'
                 genes, and at least twice the median set.
@@ -279,6 +396,7 @@ class Client(BaseClient):
             kind: What every file of `data` is. Left out, its content tells.
             id_column: The column of term ids, or of a matrix's genes.
             p_column: The column of p-values.
+            effect_column: The column of genes' signed effects.
             genes_column: The column of genes.
             list_column: The column that names each row's list.
             cluster_columns: The columns of your own cluster labels.
@@ -301,7 +419,7 @@ class Client(BaseClient):
 
     def enrich(
         self,
-        data: Data,
+        data: Data = None,
         *,
         ontology: str | None = None,
         annotations: str | None = None,
@@ -311,9 +429,14 @@ class Client(BaseClient):
         alpha: float | None = None,
         min_term_size: int | None = None,
         max_term_size: int | None = None,
+        test: Literal["gsea", "hypergeometric"] | None = None,
+        gene_max_p: float | None = None,
+        min_effect: float | None = None,
+        top_genes: int | None = None,
         kind: Literal["gene_results", "genes", "matrix", "ranks", "terms"] | None = None,
         id_column: str | None = None,
         p_column: str | None = None,
+        effect_column: str | None = None,
         genes_column: str | None = None,
         list_column: str | None = None,
         cluster_columns: Iterable[str] | None = None,
@@ -322,6 +445,8 @@ class Client(BaseClient):
         | Mapping[str, Iterable[str] | Mapping[str, Iterable[str]]]
         | None = None,
         background: Files | None = None,
+        ranks: Mapping[str, float] | None = None,
+        gene_results: Iterable[models.GeneResults] | None = None,
         obo: Files | None = None,
         annotations_file: Files | None = None,
         gene_ids: Files | None = None,
@@ -329,27 +454,38 @@ class Client(BaseClient):
     ) -> models.EnrichResult:
         """Test gene lists for enriched terms.
 
-        One gene list, or several.
+        Gene lists, a table of results by gene, or a ranking.
 
         Each term is tested for holding more of a list than chance would give, with a correction for
-        testing many. Send the `background` of genes that could have been found, if you know it.
+        testing many. Send the `background` of genes that could have been found, if you know it. A
+        table such as DESeq2's gives the lists `up` and `down` and its own background. A ranking is
+        tested by GSEA.
 
         Args:
             data: lists of genes; or a table of results by gene, such as DESeq2's or Seurat's; or
-                a ranking of genes. As a path, a DataFrame, a list or a dict of lists.
-            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
-            annotations: `human` or a mounted annotation set. Left out, it is `human`.
+                a ranking of genes. As a path, a DataFrame, a list, a dict of lists or a Series of
+                scores.
+            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Left out, it is the GO
+                that was fetched, or else `go-2026-01`.
+            annotations: `human`, `mouse`, `rat`, `zebrafish`, `cow`, `pig`, `chicken` or a
+                mounted set. Left out, it is recognised from the genes, and is `human` for terms.
             exclude_evidence: Evidence codes to leave out.
             sources: Namespaces of the ontology, and mounted gene sets. Left out: every namespace,
                 which for GO is `GO:BP`, `GO:MF` and `GO:CC`. Gene sets in the request are always
                 tested.
-            correction: For testing many terms. Default: `"discrete"`.
+            correction: For many terms. Left out: `discrete`, or `fdr` for GSEA.
             alpha: The highest adjusted p that counts. Default: `0.05`.
             min_term_size: In genes of the background.
             max_term_size: In genes of the background.
+            test: Left out, it is `gsea` only for a ranking.
+            gene_max_p: The highest adjusted p of a listed gene. Left out: 0.05, if the table is
+                uncut.
+            min_effect: Their least effect, such as 1 for twofold.
+            top_genes: Keep each list's best, by effect. Left out: all, or 200 markers.
             kind: What every file of `data` is. Left out, its content tells.
             id_column: The column of term ids, or of a matrix's genes.
             p_column: The column of p-values.
+            effect_column: The column of genes' signed effects.
             genes_column: The column of genes.
             list_column: The column that names each row's list.
             cluster_columns: The columns of your own cluster labels.
@@ -357,6 +493,8 @@ class Client(BaseClient):
             gene_sets: Your own sets: objects, `{set: genes}` or `{source: {set: genes}}`.
             background: The genes that could have been found. Left out: the measured genes, or
                 all. As a file or DataFrame: The genes that could have been found.
+            ranks: A score for each gene, for GSEA.
+            gene_results: What a table of results holds.
             obo: Your own ontology.
             annotations_file: Your own annotations: a GAF, or a table of genes and terms.
             gene_ids: Other names for the genes of your own annotations.
@@ -394,6 +532,7 @@ class Client(BaseClient):
         kind: Literal["gene_results", "genes", "matrix", "ranks", "terms"] | None = None,
         id_column: str | None = None,
         p_column: str | None = None,
+        effect_column: str | None = None,
         genes_column: str | None = None,
         list_column: str | None = None,
         cluster_columns: Iterable[str] | None = None,
@@ -422,13 +561,15 @@ class Client(BaseClient):
         Args:
             data: an expression matrix with a row per gene. As a path, a DataFrame, or rows of
                 numbers with `genes` and `samples`.
-            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
-            annotations: `human` or a mounted annotation set. Left out, it is `human`.
+            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Left out, it is the GO
+                that was fetched, or else `go-2026-01`.
+            annotations: `human`, `mouse`, `rat`, `zebrafish`, `cow`, `pig`, `chicken` or a
+                mounted set. Left out, it is recognised from the genes, and is `human` for terms.
             exclude_evidence: Evidence codes to leave out.
             sources: Namespaces of the ontology, and mounted gene sets. Left out: every namespace,
                 which for GO is `GO:BP`, `GO:MF` and `GO:CC`. Gene sets in the request are always
                 tested.
-            correction: For testing many terms. Default: `"discrete"`.
+            correction: For many terms. Left out: `discrete`, or `fdr` for GSEA.
             alpha: The highest adjusted p that counts. Default: `0.05`.
             min_term_size: In genes of the background.
             max_term_size: In genes of the background.
@@ -443,6 +584,7 @@ class Client(BaseClient):
             kind: What every file of `data` is. Left out, its content tells.
             id_column: The column of term ids, or of a matrix's genes.
             p_column: The column of p-values.
+            effect_column: The column of genes' signed effects.
             genes_column: The column of genes.
             list_column: The column that names each row's list.
             cluster_columns: The columns of your own cluster labels.
@@ -493,6 +635,7 @@ class Client(BaseClient):
         kind: Literal["gene_results", "genes", "matrix", "ranks", "terms"] | None = None,
         id_column: str | None = None,
         p_column: str | None = None,
+        effect_column: str | None = None,
         genes_column: str | None = None,
         list_column: str | None = None,
         cluster_columns: Iterable[str] | None = None,
@@ -510,8 +653,10 @@ class Client(BaseClient):
         Args:
             data: terms, as ids or as any enrichment tool's table. As a path, a DataFrame, a list,
                 a dict of lists or the result of `enrich`.
-            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
-            annotations: `human` or a mounted annotation set. Left out, it is `human`.
+            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Left out, it is the GO
+                that was fetched, or else `go-2026-01`.
+            annotations: `human`, `mouse`, `rat`, `zebrafish`, `cow`, `pig`, `chicken` or a
+                mounted set. Left out, it is recognised from the genes, and is `human` for terms.
             exclude_evidence: Evidence codes to leave out.
             universe: The number of genes, for kappa. Left out, it is the union of the terms'
                 genes, and at least twice the median set.
@@ -531,6 +676,7 @@ class Client(BaseClient):
             kind: What every file of `data` is. Left out, its content tells.
             id_column: The column of term ids, or of a matrix's genes.
             p_column: The column of p-values.
+            effect_column: The column of genes' signed effects.
             genes_column: The column of genes.
             list_column: The column that names each row's list.
             cluster_columns: The columns of your own cluster labels.
@@ -574,6 +720,7 @@ class Client(BaseClient):
         kind: Literal["gene_results", "genes", "matrix", "ranks", "terms"] | None = None,
         id_column: str | None = None,
         p_column: str | None = None,
+        effect_column: str | None = None,
         genes_column: str | None = None,
         list_column: str | None = None,
         cluster_columns: Iterable[str] | None = None,
@@ -591,8 +738,10 @@ class Client(BaseClient):
         Args:
             data: terms, as ids or as any enrichment tool's table. As a path, a DataFrame, a list,
                 a dict of lists or the result of `enrich`.
-            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
-            annotations: `human` or a mounted annotation set. Left out, it is `human`.
+            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Left out, it is the GO
+                that was fetched, or else `go-2026-01`.
+            annotations: `human`, `mouse`, `rat`, `zebrafish`, `cow`, `pig`, `chicken` or a
+                mounted set. Left out, it is recognised from the genes, and is `human` for terms.
             exclude_evidence: Evidence codes to leave out.
             universe: The number of genes, for kappa. Left out, it is the union of the terms'
                 genes, and at least twice the median set.
@@ -613,6 +762,7 @@ class Client(BaseClient):
             kind: What every file of `data` is. Left out, its content tells.
             id_column: The column of term ids, or of a matrix's genes.
             p_column: The column of p-values.
+            effect_column: The column of genes' signed effects.
             genes_column: The column of genes.
             list_column: The column that names each row's list.
             cluster_columns: The columns of your own cluster labels.
@@ -657,6 +807,7 @@ class Client(BaseClient):
         kind: Literal["gene_results", "genes", "matrix", "ranks", "terms"] | None = None,
         id_column: str | None = None,
         p_column: str | None = None,
+        effect_column: str | None = None,
         genes_column: str | None = None,
         list_column: str | None = None,
         cluster_columns: Iterable[str] | None = None,
@@ -675,8 +826,10 @@ class Client(BaseClient):
         Args:
             data: terms, as ids or as any enrichment tool's table. As a path, a DataFrame, a list,
                 a dict of lists or the result of `enrich`.
-            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
-            annotations: `human` or a mounted annotation set. Left out, it is `human`.
+            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Left out, it is the GO
+                that was fetched, or else `go-2026-01`.
+            annotations: `human`, `mouse`, `rat`, `zebrafish`, `cow`, `pig`, `chicken` or a
+                mounted set. Left out, it is recognised from the genes, and is `human` for terms.
             exclude_evidence: Evidence codes to leave out.
             universe: The number of genes, for kappa. Left out, it is the union of the terms'
                 genes, and at least twice the median set.
@@ -699,6 +852,7 @@ class Client(BaseClient):
             kind: What every file of `data` is. Left out, its content tells.
             id_column: The column of term ids, or of a matrix's genes.
             p_column: The column of p-values.
+            effect_column: The column of genes' signed effects.
             genes_column: The column of genes.
             list_column: The column that names each row's list.
             cluster_columns: The columns of your own cluster labels.
@@ -738,6 +892,7 @@ class Client(BaseClient):
         kind: Literal["gene_results", "genes", "matrix", "ranks", "terms"] | None = None,
         id_column: str | None = None,
         p_column: str | None = None,
+        effect_column: str | None = None,
         genes_column: str | None = None,
         list_column: str | None = None,
         cluster_columns: Iterable[str] | None = None,
@@ -756,8 +911,10 @@ class Client(BaseClient):
         Args:
             data: terms, as ids or as any enrichment tool's table. As a path, a DataFrame, a list,
                 a dict of lists or the result of `enrich`.
-            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Default: `"go-2026-01"`.
-            annotations: `human` or a mounted annotation set. Left out, it is `human`.
+            ontology: `go-2026-01`, `go-2022-07` or a mounted ontology. Left out, it is the GO
+                that was fetched, or else `go-2026-01`.
+            annotations: `human`, `mouse`, `rat`, `zebrafish`, `cow`, `pig`, `chicken` or a
+                mounted set. Left out, it is recognised from the genes, and is `human` for terms.
             exclude_evidence: Evidence codes to leave out.
             universe: The number of genes, for kappa. Left out, it is the union of the terms'
                 genes, and at least twice the median set.
@@ -771,6 +928,7 @@ class Client(BaseClient):
             kind: What every file of `data` is. Left out, its content tells.
             id_column: The column of term ids, or of a matrix's genes.
             p_column: The column of p-values.
+            effect_column: The column of genes' signed effects.
             genes_column: The column of genes.
             list_column: The column that names each row's list.
             cluster_columns: The columns of your own cluster labels.
@@ -817,6 +975,7 @@ class Client(BaseClient):
 class AsyncClient(BaseAsyncClient):
     """As `Client`, with methods to await."""
 
+    themes = asynchronous(Client.themes)
     similarity = asynchronous(Client.similarity)
     binary_cut = asynchronous(Client.binary_cut)
     kappa_hierarchical = asynchronous(Client.kappa_hierarchical)

@@ -15,6 +15,7 @@ from termfold.model.common import Result
 from termfold.model.operations import Operation
 from termfold.model.outcome import Outcome
 from termfold.model.terms import SimilarityRequest, SimilarityResult
+from termfold.model.themes import Themes, ThemesRequest
 
 if TYPE_CHECKING:
     from termfold.analyses import (  # noqa: F401
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
         kappa_hierarchical,
         metrics,
         similarity,
+        themes,
     )
     from termfold.analyses.context import Context
 else:
@@ -40,6 +42,17 @@ class Analysis(Operation):
 
 
 _ALL = [
+    Analysis(
+        name="themes",
+        path="/themes",
+        summary="Find the few terms that explain gene lists, a ranking or an enrichment result",
+        request=ThemesRequest,
+        result=Themes,
+        inputs=("genes", "gene_results", "ranks", "terms"),
+        example={"genes": GENES},
+        function=lambda: analyses.themes.themes,
+        need=needs.of_themes,
+    ),
     Analysis(
         name="similarity",
         path="/similarity",

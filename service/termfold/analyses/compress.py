@@ -42,9 +42,10 @@ def compress(request: CompressRequest, context: Context) -> Outcome[Compression]
     names, imputed = [expression.genes[row] for row in order.tolist()], expression.imputed[order].tolist()
     describer = Describer(tree, names, genes[order], expression.values[order], tester, context)
     warnings = [*expression.warnings, *tester.warnings, *untested_warnings(reasons)]
-    unplaced = expression.unplaced
+    unplaced, symbols = expression.unplaced, library.other_symbols(expression.genes)
     resolved = {
         "normalize": expression.normalization,
+        "correction": request.correction or "discrete",
         "sources": library.sources,
         "own_linkage": own is not None,
     }
@@ -76,6 +77,7 @@ def compress(request: CompressRequest, context: Context) -> Outcome[Compression]
             unplaced=list(unplaced),
             warnings=[*warnings, *_advice(request, tree, significant, chosen)],
             provenance=context.provenance(request, strategy=name, **resolved),
+            symbols=symbols,
         )
 
     result = under(request.strategy)

@@ -21,7 +21,7 @@ def kappa_hierarchical(request: KappaRequest, context: Context) -> Outcome[Kappa
     placement = place(request.terms, "kappa", request.max_p, context)
     # This order settles ties most nearly as Metascape does.
     entries = sorted(placement.entries, key=lambda entry: (entry.best.log10_p, -entry.strength, entry.id))
-    study = measured(request, context, placement, entries)
+    study = measured(request, placement, entries)
     study.resolved["max_p"] = placement.max_p
     height = 1 - request.min_kappa
 

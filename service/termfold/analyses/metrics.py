@@ -10,7 +10,9 @@ from termfold.model.outcome import Outcome
 
 def metrics(request: MetricsRequest, context: Context) -> Outcome[MetricsResult]:
     names = list(request.clusterings)
-    check_limit(len(names), context.limits.lists, "clusterings", "Send fewer at a time.", "/clusterings")
+    check_limit(
+        len(names), context.limits.clusterings, "clusterings", "Send fewer at a time.", "/clusterings"
+    )
     study, labels = labelled_study(
         request, context, {pointer_to("clusterings", name): request.clusterings[name] for name in names}
     )

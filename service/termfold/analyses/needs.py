@@ -12,12 +12,14 @@ from termfold.model.clustering import KappaRequest, SplitRequest
 from termfold.model.compression import CompressRequest
 from termfold.model.enrichment import EnrichRequest
 from termfold.model.terms import TermRequest
+from termfold.model.themes import ThemesRequest
 
 if TYPE_CHECKING:
     from termfold.analyses.context import Context
 
 QUICK_TERMS = 1_200
 _QUICK_GENES, _QUICK_CELLS = 10_000, 100_000
+_RANKING = 48 * 2**20
 # Bytes per cell of the similarity matrix, which itself takes 8.
 _MATRIX, _LINKAGE = 9, 17
 _SPLITTING = {"pam": 17, "kmeans": 19, "ward": 27, "best": 27}
@@ -66,8 +68,19 @@ def of_methods(request: SplitRequest, context: Context) -> Need:
 
 
 def of_genes(request: EnrichRequest, context: Context) -> Need:
-    genes = len(request.genes or ()) + sum(map(len, (request.lists or {}).values()))
-    return Need(genes, "genes", genes > _QUICK_GENES, 1_000)
+    tables = [each.genes for each in request.gene_results or ()]
+    genes = sum(
+        map(len, [request.genes or (), request.ranks or (), *(request.lists or {}).values(), *tables])
+    )
+    return Need(genes, "genes", genes > _QUICK_GENES, 1_000, fixed=_RANKING * bool(request.ranks or tables))
+
+
+def of_themes(request: ThemesRequest, context: Context) -> Need:
+    if not (terms := request.terms):
+        return of_genes(request, context)
+    if any(getattr(term, "genes", None) for term in terms):
+        return Need(len(terms), "terms", len(terms) > _QUICK_GENES, 4_000)
+    return of_splitting(SplitRequest(terms=terms, max_p=request.max_p), context)
 
 
 def of_expression(request: CompressRequest, context: Context) -> Need:

@@ -10,7 +10,7 @@ from termfold.model.terms import SimilarityRequest, SimilarityResult
 def similarity(request: SimilarityRequest, context: Context) -> Outcome[SimilarityResult]:
     placement = place(request.terms, request.measure, 1.0, context)
     entries = placement.entries
-    study = measured(request, context, placement, entries, request.ic)
+    study = measured(request, placement, entries, request.ic)
     result = SimilarityResult(
         terms=study.ids,
         matrix=study.similarity,

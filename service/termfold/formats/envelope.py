@@ -15,7 +15,7 @@ from termfold.model.limits import Limits
 from termfold.model.operations import Operation
 from termfold.model.transfer import OutputOptions, TableOptions
 
-_MOST_PARTS = 1_000
+_MOST_PARTS = 10_100
 _MOST_OPTION_BYTES = 4_096
 
 

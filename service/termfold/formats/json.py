@@ -3,6 +3,7 @@
 import re
 from codecs import BOM_UTF8
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from itertools import islice
 from typing import Any, BinaryIO, TypeVar
@@ -22,8 +23,11 @@ from termfold.model.terms import Term
 
 R = TypeVar("R", bound=Request)
 
+_GENE_FIELDS = {"genes", "lists", "background", "gene_sets", "gene_results", "terms"}
+_NO_GENES = {"p_values", "effects", "scores"}
 _MATRICES = ("matrix", "values", "linkage")
-_JSON = re.compile(r'\s*(\{|\[\s*["{\]])')
+_JSON = re.compile(r'\s*(\{|\[\s*(["{\]]|[\d.]+\s*,))')
+_ROWS = re.compile(rb"[^\[]{0,20}\[\s*\{")
 _ARRAY = re.compile(rb"\s*\[")
 _NAMED_ARRAY = re.compile(rb'"(?<!\\")\s*:\s*\[')  # each form of `gene_sets` has one per set
 # In valid JSON: the next row of a matrix, or the first byte of what stands in a row's place.
@@ -40,7 +44,10 @@ def read_json(data: bytes, request_type: type[R], options: Mapping[str, object],
     """The request in a JSON body, together with the `options` of the query string."""
     fields = _fields_of(request_type)
     with explained(data):
-        body = top_level(data, bare="terms" if "terms" in fields else "genes")
+        body = top_level(
+            data,
+            bare="genes" if "genes" in fields and not (_ROWS.match(data) and "terms" in fields) else "terms",
+        )
         for name in [*body, *options]:
             if name not in fields:
                 raise unknown_field(name, list(fields))
@@ -100,7 +107,26 @@ def _read_field(field: FieldInfo, raw: Raw, limits: Limits) -> object:
     try:
         return msgspec.json.decode(raw, type=field.type)
     except msgspec.ValidationError as error:
+        if field.name in _GENE_FIELDS:
+            with suppress(msgspec.ValidationError):
+                return msgspec.convert(_numbers_as_genes(msgspec.json.decode(raw), field.name), field.type)
         raise invalid_value(field, error, raw) from None
+
+
+def _numbers_as_genes(value: object, key: str) -> object:
+    """Entrez ids are often numbers."""
+    if isinstance(value, dict):
+        return {
+            name: _numbers_as_genes(each, name if name in _NO_GENES else "genes")
+            for name, each in value.items()
+        }
+    if not isinstance(value, list) or key in _NO_GENES:
+        return value
+    is_id = (key != "terms" and type(each) in (int, float) and each % 1 == 0 for each in value)
+    return [
+        str(int(each)) if whole else _numbers_as_genes(each, key)
+        for each, whole in zip(value, is_id, strict=True)
+    ]
 
 
 def _merged(field: FieldInfo, given: object, in_body: object) -> object:

@@ -31,6 +31,7 @@ _JSON_FIELDS: dict[str, Kind] = {
     "values": "matrix",
     "terms": "terms",
     "ranks": "ranks",
+    "gene_results": "gene_results",
     "lists": "genes",
     "genes": "genes",
 }
@@ -92,7 +93,7 @@ def _of_grid(grid: Grid, known_share: KnownShare) -> Guess:
         return Guess("unknown")
     if square_head(grid) or (grid.arrow is not None and "similarity" in grid.arrow.column_names):
         return Guess("terms", sure=False)
-    if is_gmt(grid) and _names_sets(grid, known_share):
+    if holds_sets(grid, known_share):
         return Guess("gene_sets", sure=False)
     table = _top_of(grid)
     if len(table.header) > 1 and (told := (columns := _Columns(table, known_share)).kind()):
@@ -117,8 +118,10 @@ def _top_of(grid: Grid) -> Table:
     return Table(grid, aligned(header, rows)[:_MOST_COLUMNS], rows)
 
 
-def _names_sets(grid: Grid, known_share: KnownShare) -> bool:
-    """As opposed to a column for each list of genes."""
+def holds_sets(grid: Grid, known_share: KnownShare) -> bool:
+    """Whether it is GMT, as opposed to a column for each list of genes."""
+    if not is_gmt(grid):
+        return False
     names, descriptions, genes = ([row.cell(at) for row in grid.head] for at in range(3))
     described = sum(cell in MISSING or " " in cell or "/" in cell or has_id(cell) for cell in descriptions)
     is_described = described > 0.8 * len(names)

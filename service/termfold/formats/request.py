@@ -1,6 +1,7 @@
 """From an envelope to a typed request."""
 
 from dataclasses import replace
+from itertools import islice
 
 import msgspec
 
@@ -8,7 +9,7 @@ from termfold.errors import Invalid
 from termfold.formats.envelope import Envelope
 from termfold.formats.json import json_in, read_json
 from termfold.formats.json_errors import explained
-from termfold.formats.kinds import Guess, kind_of
+from termfold.formats.kinds import Guess, is_term, kind_of
 from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.gene_column import KnownShare
 from termfold.formats.tables.gene_lists import read_background, read_gene_lists
@@ -21,13 +22,15 @@ from termfold.model.enrichment import EnrichmentOptions
 from termfold.model.files import KINDS, PARTS, Kind
 from termfold.model.limits import Limits
 from termfold.model.operations import Operation
+from termfold.model.terms import Term
+from termfold.model.themes import ThemesRequest
 
 _PART_OF = {part.holds: name for name, part in PARTS.items() if part.holds}
 _WHERE: dict[Kind, str] = {
-    "terms": "Send it to /cluster/binary-cut.",
+    "terms": "Send it to /themes.",
     "matrix": "Send it to /dendrogram/compress.",
-    "gene_results": "Send it to /enrich.",
-    "ranks": "Send it to /enrich.",
+    "gene_results": "Send it to /themes.",
+    "ranks": "Send it to /themes.",
     **{kind: f"Send it as the part `{name}`." for kind, name in _PART_OF.items()},
 }
 
@@ -94,11 +97,23 @@ def read_request(
         raise Invalid("missing_field", detail, "/cluster_columns")
     read = {name: value for name, value in found.fields.items() if name not in extra}
     request = read_json(body, operation.request, read | envelope.options, limits)
+    if isinstance(request, ThemesRequest) and not found.tables:
+        _ids_as_terms(request)
     if (file := envelope.single("background")) and isinstance(request, EnrichmentOptions):
         request.background = read_background(file, limits, known_share, found)
     if (file := envelope.single("samples")) and isinstance(request, CompressRequest):
         request.sample_annotations |= read_samples(file, request.samples, limits, found)
     return request
+
+
+def _ids_as_terms(request: ThemesRequest) -> None:
+    """A client sends any list of names as genes."""
+    lists: dict[str | None, list[str]] = {None: request.genes} if request.genes else {}
+    lists |= (request.lists or {}).items()
+    names = [name for each in islice(lists.values(), 20) for name in each[:20]]
+    if 2 * sum(map(is_term, names)) > len(names) and not request.terms:
+        request.terms = [Term(id=id_, list_name=name) for name, ids in lists.items() for id_ in ids]
+        request.genes = request.lists = None
 
 
 def _json_body(envelope: Envelope) -> bytes | None:
@@ -126,6 +141,17 @@ def _read_tables(
     files, kind = envelope.files["data"], envelope.kinds[0]
     if kind not in operation.inputs:
         raise Invalid("invalid_option", f"{operation.path} takes {operation.takes}.", "/kind")
+    if "terms" in envelope.kinds and len(set(envelope.kinds)) > 1:
+        terms, genes = (
+            files[at].name
+            for at in (
+                envelope.kinds.index("terms"),
+                [each == "terms" for each in envelope.kinds].index(False),
+            )
+        )
+        raise Invalid(
+            "genes_or_terms", f"'{terms}' holds terms and '{genes}' genes. Send each kind by itself.", "/data"
+        )
     if kind == "terms":
         read_terms(files, envelope.table, set(operation.request.__struct_fields__), limits, found)
     elif kind == "matrix":

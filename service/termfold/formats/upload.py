@@ -10,7 +10,8 @@ from typing import Any
 from termfold.errors import TooLarge, Unreadable
 
 _ENDINGS = re.compile(
-    r"(\.(gz|csv|tsv|tab|txt|xlsx?|json|arrows?|obo|gaf|gmt|map|soft|gct|bgo|sf|annotations|results))+$", re.I
+    r"(\.(gz|csv|tsv|tab|txt|xlsx?|json|arrows?|obo|gaf|gmt|rnk|map|soft|gct|bgo|sf|annotations|results))+$",
+    re.I,
 )
 
 

@@ -16,6 +16,8 @@ from termfold.kernels.compiled import Floats, Indices, kernel
 MOST_THEMES = 100
 _ROUNDS = 5
 
+_Term = int | np.intp
+
 
 class Rule(NamedTuple):
     """Tuned on planted processes, hallmarks and published signatures; see docs/validation.md."""
@@ -75,12 +77,24 @@ def explain(
     `liking` weighs its name, and `listed` is the length of the list.
     """
     by_gene, counts = hits.tocsc(), np.diff(hits.indptr).astype(np.float64)
-    indices = (each.astype(np.intp) for each in (hits.indptr, hits.indices, by_gene.indptr, by_gene.indices))
+    offsets, genes, gene_offsets, gene_terms = (
+        each.astype(np.intp) for each in (hits.indptr, hits.indices, by_gene.indptr, by_gene.indices)
+    )
     sizes, rates = np.maximum(sizes, counts), np.clip(rates, 1e-9, 0.99)
     smallness = rule.smallness + rule.per_listed * listed
     best_fold = np.clip(((counts / rates - sizes) / (sizes + smallness)).max(), 0, rule.most_fold)
     terms = _Terms(
-        *indices, counts, sizes, rates, liking, float(listed), smallness, rule.per_gene * best_fold
+        offsets,
+        genes,
+        gene_offsets,
+        gene_terms,
+        counts,
+        sizes,
+        rates,
+        liking,
+        float(listed),
+        smallness,
+        rule.per_gene * best_fold,
     )
     rest = _Rest(np.full(hits.shape[1], -1), np.zeros(len(counts)), counts.copy(), sizes.copy())
     chosen, weight, evidence = _choose(terms, rest, rule)
@@ -114,8 +128,8 @@ def _choose(terms: _Terms, rest: _Rest, rule: Rule) -> tuple[Indices, Floats, Fl
         pass
     evidence = np.zeros(len(terms.hits))
     if not rest.chosen.any():
-        for term in range(len(evidence)):
-            evidence[term] = _evidence(terms, rest, term)
+        for each in range(len(evidence)):
+            evidence[each] = _evidence(terms, rest, each)
         _set(terms, rest, int(evidence.argmax()), True)
     chosen, weight = np.flatnonzero(rest.chosen), np.zeros(len(evidence))
     for term in chosen:
@@ -128,7 +142,7 @@ def _choose(terms: _Terms, rest: _Rest, rule: Rule) -> tuple[Indices, Floats, Fl
 
 
 @kernel
-def _evidence(terms: _Terms, rest: _Rest, term: int) -> float:
+def _evidence(terms: _Terms, rest: _Rest, term: _Term) -> float:
     return log_likelihood_ratio(rest.hits[term], rest.sizes[term], terms.rates[term])
 
 
@@ -172,13 +186,13 @@ def _unite(terms: _Terms, rest: _Rest, rule: Rule) -> bool:
     if merits[best] == 0:
         return False
     for at, theme in enumerate(chosen):
-        _set(terms, rest, int(theme), shared[at, best] < within[at])
+        _set(terms, rest, theme, shared[at, best] < within[at])
     _set(terms, rest, best, True)
     return True
 
 
 @kernel
-def _share_accounted(terms: _Terms, rest: _Rest, term: int) -> float:
+def _share_accounted(terms: _Terms, rest: _Rest, term: _Term) -> float:
     """The share of all terms that would, only with this one, have half of their hits explained."""
     left, count = rest.hits.copy(), 0
     for gene in terms.genes[terms.offsets[term] : terms.offsets[term + 1]]:
@@ -190,7 +204,7 @@ def _share_accounted(terms: _Terms, rest: _Rest, term: int) -> float:
 
 
 @kernel
-def _set(terms: _Terms, rest: _Rest, term: int, is_chosen: bool) -> None:
+def _set(terms: _Terms, rest: _Rest, term: _Term, is_chosen: bool) -> None:
     rest.chosen[term] = is_chosen * terms.hits[term] / terms.sizes[term]
     for gene in terms.genes[terms.offsets[term] : terms.offsets[term + 1]]:
         others = terms.gene_terms[terms.gene_offsets[gene] : terms.gene_offsets[gene + 1]]

@@ -1,6 +1,6 @@
 """How well a clustering fits a similarity matrix (Gu and Hübschmann 2023)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -109,8 +109,8 @@ def centrality(similarity: Floats, terms: Indices) -> Floats:
     return sums
 
 
-def gini(values: Floats) -> Floats:
-    """The Gini index of each row: 0 when its values are equal, and 1 − 1/n when one of n has it all."""
-    size, totals = values.shape[1], values.sum(axis=1)
-    spread = (np.sort(values, axis=1) * np.arange(1 - size, size, 2)).sum(axis=1)
-    return np.asarray(np.maximum(spread, 0) / np.where(totals > 0, size * totals, 1))
+def gini(values: Sequence[float], size: int) -> float:
+    """Of `size` values, of which the rest are 0: 0 when all are equal, and 1 − 1/size when one has it all."""
+    falling = sorted(values, reverse=True)
+    spread = sum(value * (size - 1 - 2 * rank) for rank, value in enumerate(falling))
+    return max(spread, 0) / (size * sum(falling)) if any(falling) else 0.0

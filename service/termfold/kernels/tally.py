@@ -36,10 +36,15 @@ class Tally:
         self.size += added
         return added
 
-    def at_most(self, cutoff: float, term_sizes: Indices, factorials: Floats) -> tuple[Indices, Floats]:
+    def among(self, genes: Indices) -> int:
+        return int(np.count_nonzero(self._counted[genes]))
+
+    def at_most(
+        self, cutoff: float, term_sizes: Indices, size: int, factorials: Floats
+    ) -> tuple[Indices, Floats]:
         """The terms with enough hits and ln p ≤ `cutoff`, and their ln p. A size of 0 rules a term out."""
         reached = self._reached[: self._reached_count]
-        return _at_most(cutoff, reached, self.hits, term_sizes, self.size, factorials)
+        return _at_most(cutoff, reached, self.hits, term_sizes, size, factorials)
 
 
 @kernel

@@ -19,6 +19,7 @@ from termfold.model.terms import Direction, SimilarityRequest, TermRequest
 SplitterName = Literal["pam", "kmeans", "ward", "best"]
 DEFAULT_CUTOFF = 0.85
 LARGE_CLUSTER = 5  # terms
+MOST_LIST_COLUMNS = 100  # past so many lists, tables have no column for each
 Label = int | str
 MaxP = Annotated[
     Probability | None,
@@ -121,7 +122,9 @@ class Member(Struct, kw_only=True):
     cluster: int
     flags: Annotated[
         list[str],
-        Meta(description="`broad`, `unannotated`, `secondary_id`, `matched_by_name` or `by_genes`."),
+        Meta(
+            description="`broad`, `unannotated`, `secondary_id`, `replaced`, `matched_by_name` or `by_genes`."
+        ),
     ] = []
     inputs: Annotated[list[str], Meta(description="The ids sent for it, when they are not just `id`.")] = []
     p_value: Annotated[float | None, Meta(description="The lowest over all lists.")] = None

@@ -15,7 +15,7 @@ UNFILTERED_P, SIGNIFICANT_P = 0.25, 0.05
 # Fields that hold a request's data. All others are options, which also travel as query parameters.
 DATA_FIELDS = frozenset(
     {"terms", "matrix", "clusterings", "labels", "genes", "lists", "gene_sets", "background"}
-    | {"samples", "values", "linkage", "sample_annotations"}
+    | {"samples", "values", "linkage", "sample_annotations", "ranks", "gene_results"}
 )
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from termfold.model.common import Input, Request, Result
+from termfold.model.common import Input, Probability, Request, Result
 from termfold.model.terms import Term
 
 CorrectionName = Literal["discrete", "bonferroni", "fdr"]
@@ -18,6 +18,18 @@ class GeneSet(Input, kw_only=True):
     genes: list[str]
     name: str | None = None
     source: str = "custom"
+
+
+class GeneResults(Input, kw_only=True):
+    """One contrast of a table such as DESeq2's, or one group of a marker table. Null is a missing value."""
+
+    genes: list[str]
+    p_values: Annotated[list[Probability | None] | None, Meta(description="Adjusted.")] = None
+    effects: Annotated[list[float | None] | None, Meta(description="Signed, as a log fold change is.")] = None
+    scores: Annotated[list[float | None] | None, Meta(description="For GSEA. Left out: the effects.")] = None
+    name: Annotated[str, Meta(description="Its lists' names start with it.")] = ""
+    markers: Annotated[bool, Meta(description="Only its best positive genes make a list.")] = False
+    table: Annotated[str, Meta(description="The markers of one table share their background.")] = ""
 
 
 class EnrichmentOptions(Request, kw_only=True):
@@ -38,23 +50,45 @@ class EnrichmentOptions(Request, kw_only=True):
         list[str] | None,
         Meta(description="The genes that could have been found. Left out: the measured genes, or all."),
     ] = None
-    correction: Annotated[CorrectionName, Meta(description="For testing many terms.")] = "discrete"
+    correction: Annotated[
+        CorrectionName | None, Meta(description="For many terms. Left out: `discrete`, or `fdr` for GSEA.")
+    ] = None
     alpha: Annotated[float, Meta(description="The highest adjusted p that counts.", gt=0, le=1)] = 0.05
     min_term_size: Annotated[TermSize | None, Meta(description="In genes of the background.")] = None
     max_term_size: Annotated[TermSize | None, Meta(description="In genes of the background.")] = None
 
 
 class EnrichRequest(EnrichmentOptions, kw_only=True):
-    """One gene list, or several.
+    """Gene lists, a table of results by gene, or a ranking.
 
     Each term is tested for holding more of a list than chance would give, with a correction for testing many.
-    Send the `background` of genes that could have been found, if you know it.
+    Send the `background` of genes that could have been found, if you know it. A table such as DESeq2's
+    gives the lists `up` and `down` and its own background. A ranking is tested by GSEA.
     """
 
     genes: Annotated[
-        list[str] | None, Meta(description="Symbols, or Entrez, Ensembl or UniProt ids, in any case.")
+        list[str] | None,
+        Meta(description="Symbols, or Entrez, Ensembl or UniProt ids, in any case. Numbers will do."),
     ] = None
     lists: Annotated[dict[str, list[str]] | None, Meta(description="Several lists, by name.")] = None
+    ranks: Annotated[dict[str, float] | None, Meta(description="A score for each gene, for GSEA.")] = None
+    gene_results: Annotated[list[GeneResults] | None, Meta(description="What a table of results holds.")] = (
+        None
+    )
+    test: Annotated[
+        Literal["hypergeometric", "gsea"] | None,
+        Meta(description="Left out, it is `gsea` only for a ranking."),
+    ] = None
+    gene_max_p: Annotated[
+        Annotated[float, Meta(gt=0, le=1)] | None,
+        Meta(description="The highest adjusted p of a listed gene. Left out: 0.05, if the table is uncut."),
+    ] = None
+    min_effect: Annotated[
+        Annotated[float, Meta(ge=0)] | None, Meta(description="Their least effect, such as 1 for twofold.")
+    ] = None
+    top_genes: Annotated[
+        TermSize | None, Meta(description="Keep each list's best, by effect. Left out: all, or 200 markers.")
+    ] = None
 
 
 class ListSummary(Struct, kw_only=True):
@@ -64,6 +98,9 @@ class ListSummary(Struct, kw_only=True):
     genes: Annotated[int, Meta(description="Distinct ids sent.")]
     tested: Annotated[int, Meta(description="Distinct genes that are annotated and in the background.")]
     significant_terms: int
+    made: Annotated[str, Meta(description="Which genes it has, in words.")]
+    background: Annotated[str, Meta(description="Which genes it was tested against, in words.")]
+    background_size: int
 
 
 class EnrichResult(Result, kw_only=True):

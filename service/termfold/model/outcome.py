@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Generic, Literal, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from termfold.model.common import Matrix, Result
 
@@ -24,6 +27,13 @@ class SentRows:
     ids: Sequence[str]  # each row's id, as it stands in the request or in `unplaced`
 
 
+class RankedSet(NamedTuple):
+    """A term in a ranking."""
+
+    scores: NDArray[np.float64]  # of all genes, falling
+    members: NDArray[np.intp]  # the places of its own, rising
+
+
 @dataclass(frozen=True)
 class Outcome(Generic[R_co]):
     result: R_co
@@ -35,5 +45,6 @@ class Outcome(Generic[R_co]):
     linkage: Matrix | None = None
     # Compression: the same tree under each strategy, if a report may be written.
     alternatives: Mapping[str, R_co] = field(default_factory=dict)
+    ranked_sets: Mapping[tuple[str, str], RankedSet] = field(default_factory=dict)  # GSEA: by list and term
     used: frozenset[Use] = frozenset()
     sent: SentRows | None = None

@@ -18,6 +18,7 @@ class TableOptions(Input, kw_only=True):
         None
     )
     p_column: Annotated[str | None, Meta(description="The column of p-values.")] = None
+    effect_column: Annotated[str | None, Meta(description="The column of genes' signed effects.")] = None
     genes_column: Annotated[str | None, Meta(description="The column of genes.")] = None
     list_column: Annotated[str | None, Meta(description="The column that names each row's list.")] = None
     cluster_columns: Annotated[list[str], Meta(description="The columns of your own cluster labels.")] = []

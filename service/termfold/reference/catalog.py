@@ -52,6 +52,7 @@ class Reference:
     other_ontologies: Sequence[Ontology]
     exclude_evidence: frozenset[str]
     catalog: Catalog
+    ontology_chosen: bool
 
     @property
     def warnings(self) -> list[Notice]:
@@ -84,6 +85,16 @@ class Reference:
         if self._uses(name) or not (stored := self.catalog.annotation_set(name, self.ontology)):
             return self
         return replace(self, annotations=self.catalog.bind(stored, self.ontology, self.exclude_evidence))
+
+    def in_release(self, ontology: Ontology) -> Reference:
+        """The same, with another of the catalog's ontologies and the annotations that go with it."""
+        stored = self.annotations.stored if self.annotations else None
+        if not stored or self.catalog.is_built_in(stored):
+            stored = self.catalog.annotation_set(stored.info.name if stored else None, ontology)
+            annotations = self.catalog.bind(stored, ontology, self.exclude_evidence) if stored else None
+        else:
+            annotations = Annotations(stored, ontology, self.exclude_evidence & set(stored.evidence_codes))
+        return replace(self, ontology=ontology, annotations=annotations, other_ontologies=[])
 
     def _uses(self, name: str) -> bool:
         return self.annotations is None or self.annotations.name == name
@@ -120,7 +131,16 @@ class Catalog:
         annotations = (Annotations if own.annotations else self.bind)(stored, ontology, evidence)
         others = [] if own.ontology else [each for each in self.ontologies.values() if each is not ontology]
         sets = self.gene_sets, own.gene_sets or {}
-        return Reference(ontology, annotations if fits else None, chosen, *sets, others, evidence, self)
+        return Reference(
+            ontology,
+            annotations if fits else None,
+            chosen,
+            *sets,
+            others,
+            evidence,
+            self,
+            bool(request.ontology),
+        )
 
     def bind(self, stored: AnnotationSet, ontology: Ontology, codes: frozenset[str]) -> Annotations:
         """Requests share the result, unless the ontology is an upload, which must not outlast its own."""
@@ -151,6 +171,9 @@ class Catalog:
 
     def is_built_in(self, stored: AnnotationSet) -> bool:
         return any(each.annotations and each.annotations.rows is stored.rows for each in embedded_bundles())
+
+    def is_embedded(self, ontology: Ontology) -> bool:
+        return any(each.ontology is ontology for each in embedded_bundles())
 
     def annotations_offered(self) -> list[AnnotationsInfo]:
         infos = [each.annotations.info for each in self.bundles if each.annotations]

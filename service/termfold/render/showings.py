@@ -13,6 +13,7 @@ from termfold.model.compression import Compression
 from termfold.model.enrichment import EnrichResult
 from termfold.model.outcome import Outcome
 from termfold.model.terms import SimilarityResult
+from termfold.model.themes import Themes
 from termfold.model.transfer import OutputOptions
 from termfold.render import exports, figures, report
 
@@ -92,6 +93,7 @@ _CLUSTERING = Showing(
 
 _SHOWINGS: dict[type[Result], Showing] = {
     Clustering: _CLUSTERING,
+    Themes: replace(_CLUSTERING, figures=[_BARS, _LISTS, _TREEMAP], methods=lambda: report.methods.themes),
     KappaClustering: replace(
         _CLUSTERING,
         figures=[_BARS, _LISTS, _NETWORK, _NETWORK_P, _HEATMAP, _TREE, _TREEMAP],

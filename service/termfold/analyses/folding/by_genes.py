@@ -9,12 +9,14 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
+from termfold.analyses.folding.common_cut import at_common_cut
 from termfold.analyses.folding.lists import Found, Listed
 from termfold.analyses.folding.sizes import sizes_of
 from termfold.analyses.terms.breadth import roots
 from termfold.analyses.terms.entries import Entry
 from termfold.kernels.compiled import Floats, Indices
 from termfold.kernels.explaining import explain
+from termfold.model.outcome import RankedSet
 from termfold.reference.catalog import Reference
 
 _FEWEST_LEADING = 3  # genes of a leading edge
@@ -26,10 +28,10 @@ class GeneFolder:
     reference: Reference
 
     def themes(
-        self, terms: Sequence[Listed], hits: csr_array[np.bool_], at_cut: csr_array[np.bool_] | None = None
+        self, terms: Sequence[Listed], hits: csr_array[np.bool_], ranked: Sequence[RankedSet] | None
     ) -> list[Found]:
-        """`hits` has a row for each term. For a ranking, `at_cut` has their genes above one common cut."""
-        basis = hits if at_cut is None else at_cut
+        """`hits` has a row for each term, and so has `ranked` if they come from a ranking."""
+        basis, at_cut = at_common_cut(ranked, terms[0].row.direction == "up") if ranked else (hits, None)
         counts, is_root = np.diff(basis.indptr), roots(self.reference.ontology)
         entries = [self.entries[term.entry] for term in terms]
         takes_part = np.array(
@@ -43,11 +45,14 @@ class GeneFolder:
         specific = may_name & [not entry.is_broad for entry in entries]
         if not len(rows := np.flatnonzero(specific if specific.any() else may_name)):
             return []
-        candidates, genes = (
-            [terms[row] for row in rows.tolist()],
-            len(np.flatnonzero(np.bincount(basis.indices))),
-        )
-        sizes, rates, listed = sizes_of(candidates, counts[rows] * 1.0, genes, self.entries, self.reference)
+        candidates = [terms[row] for row in rows.tolist()]
+        if at_cut:
+            sizes, rates, listed = at_cut.sizes[rows], at_cut.rates[rows], at_cut.listed
+        else:
+            genes = len(np.flatnonzero(np.bincount(hits.indices)))
+            sizes, rates, listed = sizes_of(
+                candidates, counts[rows] * 1.0, genes, self.entries, self.reference
+            )
         chosen = explain(basis[rows], sizes, rates, self._liking[[term.entry for term in candidates]], listed)
         leaders = rows[chosen.terms if specific.any() else chosen.terms[:1]]
         measures = zip(leaders.tolist(), chosen.weight.tolist(), chosen.evidence.tolist(), strict=False)
@@ -65,6 +70,7 @@ class GeneFolder:
         return np.array(
             [
                 (0.93 if entry.namespace in ("molecular_function", "cellular_component") else 1.0)
+                * (0.85 if entry.name.endswith("binding") else 1.0)
                 * (0.97 if "regulation of" in entry.name.lower() else 1.0)
                 * 0.98 ** min(max(entry.name.count(" ") - 2, 0), 20)
                 for entry in self.entries

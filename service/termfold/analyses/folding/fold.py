@@ -19,16 +19,16 @@ from termfold.analyses.terms.placement import Placement, place
 from termfold.analyses.terms.study import Study, prepare
 from termfold.model.clustering import LARGE_CLUSTER, BinaryCutRequest, Scores
 from termfold.model.common import Reason
-from termfold.model.outcome import Outcome
+from termfold.model.outcome import Outcome, RankedSet
 from termfold.model.terms import Term, TermRequest
 from termfold.model.themes import Support, ThemeCluster, Themes
 
-# For a ranking: the genes above one common cut, by list and term id.
-AtCut = Mapping[tuple[str | None, str], list[str]]
-
 
 def fold(
-    terms: Sequence[str | Term], max_p: float | None, context: Context, at_cut: AtCut | None = None
+    terms: Sequence[str | Term],
+    max_p: float | None,
+    context: Context,
+    ranked_sets: Mapping[tuple[str, str], RankedSet] | None = None,
 ) -> Outcome[Themes]:
     """The result's provenance holds only what the folding decided."""
     if terms and not any(has_genes(row.genes or ()) for row in as_rows(terms)):
@@ -36,10 +36,12 @@ def fold(
         lists = by_list(study.entries, study.placement.max_p)
         return _described(study, {name: themes_by_meaning(its, study) for name, its in lists.items()})
 
-    # No matrix is made, so only the limit on rows applies.
-    roomy = msgspec.structs.replace(context.limits, terms=context.limits.term_rows)
+    most = max(context.limits.term_rows, context.limits.found_terms)  # no matrix is made
+    roomy = msgspec.structs.replace(context.limits, terms=most, term_rows=most)
     placement = (
-        place(terms, "kappa", max_p, replace(context, limits=roomy)) if terms else Placement("kappa", [])
+        place(terms, "kappa", max_p, replace(context, limits=roomy))
+        if terms
+        else Placement(context, "kappa", [])
     )
     entries = sorted(placement.entries, key=lambda entry: entry.id)
     flag_broad(entries, context.reference)
@@ -51,9 +53,9 @@ def fold(
     context.progress("Choosing themes")
     folder, found, start = GeneFolder(entries, context.reference), {}, 0
     for name, its in lists.items():
-        above = [at_cut[term.row.list_name, term.row.id] for term in its] if at_cut else None
-        cut = gene_table(above, context.limits).sets if above else None
-        found[name] = folder.themes(its, genes.sets[start : (start := start + len(its))], cut) if its else []
+        hits = genes.sets[start : (start := start + len(its))]
+        ranked = [ranked_sets[name, term.row.id] for term in its] if ranked_sets else None
+        found[name] = folder.themes(its, hits, ranked) if its else []
     return _described(study, found)
 
 
@@ -108,6 +110,8 @@ def _described(study: Study, found: Mapping[str, list[Found]]) -> Outcome[Themes
         lists=lists,
         **study.result_fields(),
     )
+    if not study.similarity.size:  # the options of an empty request say nothing
+        del result.provenance.options["universe"]
     outcome = study.outcome(result)
     return outcome if study.similarity.size else replace(outcome, matrix=None, rows=())
 

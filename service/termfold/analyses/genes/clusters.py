@@ -10,7 +10,8 @@ import numpy as np
 
 from termfold.analyses.context import Context
 from termfold.analyses.genes.strategies import Strategy
-from termfold.analyses.genes.testing import SignificantTerms, TermTester, check_result_size
+from termfold.analyses.genes.tested import check_result_size
+from termfold.analyses.genes.testing import SignificantTerms, TermTester
 from termfold.analyses.genes.themes import themes
 from termfold.analyses.terms.keywords import Corpus, ontology_corpus
 from termfold.kernels.compiled import Floats, Indices
@@ -36,7 +37,11 @@ class Describer:
 
     def clusters(self, nodes: Sequence[int], strategy: Strategy) -> list[GeneCluster]:
         findings = [self._findings(node) for node in nodes]
-        check_result_size(findings, self.context.limits)
+        check_result_size(
+            sum(len(each.terms) for each in findings),
+            sum(int(each.hits.sum()) for each in findings),
+            self.context.limits,
+        )
         for node, found in zip(nodes, findings, strict=True):
             if node not in self._described:
                 self._described[node] = self._describe(self.tree.run(node), found)

@@ -1,7 +1,8 @@
 """Corrections for testing many terms. All p-values are natural logarithms."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,22 +11,32 @@ from termfold.kernels.hypergeometric import log_chance_of_any
 from termfold.model.enrichment import CorrectionName
 
 
-@dataclass(frozen=True)
-class Family:
-    """All tests of one list."""
+class Group(NamedTuple):
+    """Tests that share a background."""
 
-    count: int
-    sizes: Indices  # the distinct sizes of their terms, rising
+    term_sizes: Indices  # by term, and 0 for one that is not among them
+    sizes: Indices  # the distinct ones, rising
     tests_by_size: Indices
     factorials: Floats
 
 
 @dataclass(frozen=True)
+class Family:
+    """All tests of one list."""
+
+    count: int
+    groups: Sequence[Group]
+
+
+ListSizes = tuple[int, ...]  # the list's genes in each group's background
+
+
+@dataclass(frozen=True)
 class Correction:
     # Adjusts the lowest p-values of a list of n genes, in rising order. The result may pass 1.
-    adjust: Callable[[Floats, int, Family], Floats]
+    adjust: Callable[[Floats, ListSizes, Family], Floats]
     # A p-value above which none of such a list can reach alpha.
-    cutoff: Callable[[float, int, Family], float]
+    cutoff: Callable[[float, ListSizes, Family], float]
     by_rank: bool = False  # a p-value's adjustment depends on the others
 
 
@@ -34,11 +45,29 @@ def benjamini_hochberg(rising: Floats, tests: int) -> Floats:
     return np.minimum.accumulate(scaled[::-1])[::-1]
 
 
-def _discrete(rising: Floats, n: int, family: Family) -> Floats:
-    return log_chance_of_any(rising, n, family.sizes, family.tests_by_size, family.factorials)
+def adjust_continuous(log_p: Floats, name: CorrectionName) -> Floats:
+    """For p-values in any order that may take any value, where `discrete` is Šidák's own correction."""
+    if name == "fdr":
+        order = np.argsort(log_p)
+        return benjamini_hochberg(log_p[order], len(log_p))[np.argsort(order)]
+    bonferroni = log_p + np.log(len(log_p))
+    if name == "bonferroni":
+        return np.asarray(bonferroni)
+    none = len(log_p) * np.log1p(-np.exp(log_p).clip(1e-300, 1 - 1e-16))
+    return np.asarray(np.log(-np.expm1(none)))
 
 
-def _discrete_cutoff(alpha: float, n: int, family: Family) -> float:
+def _discrete(rising: Floats, n: ListSizes, family: Family) -> Floats:
+    total, *others = (
+        log_chance_of_any(rising, size, group.sizes, group.tests_by_size, group.factorials)
+        for size, group in zip(n, family.groups, strict=True)
+    )
+    for other in others:  # a + b(1 − a)
+        total = np.logaddexp(total, other + np.log1p(-np.exp(np.minimum(total, -1e-16))))
+    return total
+
+
+def _discrete_cutoff(alpha: float, n: ListSizes, family: Family) -> float:
     """It lies between Bonferroni's and alpha, and mostly near the first."""
     cutoff = alpha - np.log(family.count) + 2
     while cutoff < alpha and _discrete(np.array([cutoff]), n, family)[0] <= alpha:

@@ -14,6 +14,7 @@ from termfold.analyses.genes.identity import GeneIndex, alias_notices
 from termfold.analyses.genes.organism import Lists, choose_annotations
 from termfold.analyses.genes.set_organism import fetched_for, in_own_spelling, sets_stand_alone
 from termfold.analyses.genes.sets import GeneSets, Label, gene_sets, one_source, own_collections
+from termfold.analyses.terms.breadth import annotated_genes_of, broad_size, broad_terms, roots
 from termfold.errors import Invalid, a_few
 from termfold.formats.tables.cells import is_date
 from termfold.kernels.compiled import Indices, Mask
@@ -49,6 +50,26 @@ class Library:
     def is_set(self) -> Mask:
         """The terms that are gene sets."""
         return np.arange(len(self.chosen)) >= len(self.ontology)
+
+    @cached_property
+    def is_root(self) -> Mask:
+        """A namespace's root is tested, and never reported."""
+        return np.pad(roots(self.ontology), (0, len(self.sets)))
+
+    @cached_property
+    def is_broad(self) -> Mask:
+        sizes = (
+            np.bincount(self.gene_terms[:, len(self.ontology) :].indices, minlength=len(self.sets))
+            if self.sets
+            else np.zeros(0)
+        )
+        genes = annotated_genes_of(self.reference) if self.index.known else self.index.size
+        return np.concatenate([broad_terms(self.reference), sizes > broad_size(genes)])
+
+    def other_symbols(self, names: Sequence[str]) -> dict[str, str]:
+        """The symbol of each name that is not one itself."""
+        pairs = zip(names, self.symbols(names), strict=True)
+        return {name: symbol for name, symbol in pairs if symbol and symbol != name}
 
     def ontology_genes(self, background: Indices | None = None) -> Mask:
         """The genes that count in tests of the ontology: those with a chosen term, whatever the sets hold."""

@@ -7,18 +7,19 @@ from itertools import pairwise
 
 import numpy as np
 
-from termfold.analyses.genes.corrections import CORRECTIONS, Family
+from termfold.analyses.genes.corrections import CORRECTIONS, Family, Group, ListSizes
 from termfold.analyses.genes.families import FamilyCheck
 from termfold.analyses.genes.library import Library
+from termfold.analyses.terms.entries import BROAD
 from termfold.errors import Invalid, a_few, check_limit
 from termfold.formats.tables.cells import is_date
 from termfold.kernels.compiled import Floats, Indices
 from termfold.kernels.hypergeometric import log_factorials
-from termfold.kernels.tally import Tally, genes_in_any
+from termfold.kernels.tally import Tally
 from termfold.model.common import Notice, Reason
 from termfold.model.enrichment import EnrichmentOptions
 from termfold.model.limits import Limits
-from termfold.model.terms import Term
+from termfold.model.terms import Direction, Term
 from termfold.reference.genes import AMBIGUOUS, NO_ORTHOLOG
 
 UNTESTED = -1
@@ -35,7 +36,7 @@ class SignificantTerms:
     log_p: Floats
     log_adjusted: Floats  # not capped, so that it still ranks
     f1: Floats
-    list_size: int
+    list_sizes: Indices
 
 
 class TermTester:
@@ -46,23 +47,33 @@ class TermTester:
     ) -> None:
         self.library, self.warnings = library, list(library.warnings)
         self.log_alpha = math.log(request.alpha) + _ROUNDING
-        self._correction = CORRECTIONS[request.correction]
-        self._cutoffs: dict[int, float] = {}
-        self._annotated = self._background = genes_in_any(*library.memberships, library.chosen)
-        if (names := measured if request.background is None else request.background) is not None:
-            genes = library.index.find(names)
-            self._background = self._annotated & np.isin(np.arange(library.index.size), genes)
-            if request.background is not None:
-                self._check_background(names, genes)
+        self._correction = CORRECTIONS[request.correction or "discrete"]
+        self._cutoffs: dict[ListSizes, float] = {}
+        names = measured if request.background is None else request.background
+        genes = None if names is None else library.index.find(names)
+        self._annotated = self._background = of_ontology = library.ontology_genes()
+        if genes is not None:
+            self._background = of_ontology = library.ontology_genes(genes)
+        if library.sets:
+            self._annotated, self._background = library.set_genes(), library.set_genes(genes)
+        if request.background is not None and genes is not None:
+            self._check_background(request.background, genes)
 
         self._families = FamilyCheck(library, self._background, names)
         background = self.tally(np.flatnonzero(self._background))
         self.background_size, sizes = background.size, background.hits
         fits = (sizes >= (request.min_term_size or 1)) & (sizes <= (request.max_term_size or background.size))
         self.term_sizes = np.where(library.chosen & fits, sizes, 0)
-        distinct, counts = np.unique(self.term_sizes[self.term_sizes > 0], return_counts=True)
-        self.count = int(counts.sum())
-        self._family = Family(self.count, distinct, counts, log_factorials(background.size))
+        # Gene sets may count genes that the ontology does not, and never change its background.
+        self._only_for_sets = np.flatnonzero(self._background & ~of_ontology & of_ontology.any())
+        groups = [_group(self.term_sizes, background.size)]
+        if len(self._only_for_sets):
+            groups = [
+                _group(self.term_sizes * library.is_set, background.size),
+                _group(self.term_sizes * ~library.is_set, background.size - len(self._only_for_sets)),
+            ]
+        self.count = int(np.count_nonzero(self.term_sizes))
+        self._family = Family(self.count, groups)
         if background.size and not self.count:
             detail = "No term fits `min_term_size` and `max_term_size`, so nothing was tested."
             self.warnings.append(Notice("no_terms", detail))
@@ -107,35 +118,49 @@ class TermTester:
 
     def significant(self, tally: Tally, leaders: bool = False) -> SignificantTerms | None:
         """With `leaders`, terms may be left out that another beats in both p and F1, which is quicker."""
-        n = tally.size
-        if n < 2 or not self.count:
+        if tally.size < 2 or not self.count:
             return None
-        terms, log_p = tally.at_most(self._cutoff(n), self.term_sizes, self._family.factorials)
+        groups = self._family.groups
+        n = (tally.size, tally.size - tally.among(self._only_for_sets)) if groups[1:] else (tally.size,)
+        cutoff = self._cutoff(n)
+        found = [
+            tally.at_most(cutoff, each.term_sizes, size, each.factorials)
+            for size, each in zip(n, groups, strict=True)
+        ]
+        terms, log_p = map(np.concatenate, zip(*found, strict=True)) if found[1:] else found[0]
         if not len(terms):
             return None
-        f1, order = 2 * tally.hits[terms] / (n + self.term_sizes[terms]), log_p.argsort()
+        list_sizes = np.where(self.library.is_set[terms], n[0], n[-1])
+        f1, order = 2 * tally.hits[terms] / (list_sizes + self.term_sizes[terms]), log_p.argsort()
+        f1[self.library.is_root[terms]] = 0  # so that it beats none
         if leaders and not self._correction.by_rank:
             order = order[f1[order] == np.maximum.accumulate(f1[order])]
         adjusted = self._correction.adjust(log_p[order], n, self._family)
         if not (count := np.count_nonzero(np.minimum(adjusted, 0) <= self.log_alpha)):
             return None
         kept, adjusted = order[:count], adjusted[:count]
+        holds = ~self.library.is_root[its := terms[kept]]
         if self.log_alpha < 0:
-            found, limit = terms[kept], max(log_p[kept[-1]], self.log_alpha - math.log(self.count))
-            holds = self._families.holds(found, self.term_sizes[found], tally.hits[found], n, limit)
-            if not holds.any():
-                return None
-            kept, adjusted = kept[holds], adjusted[holds]
-        return SignificantTerms(terms[kept], tally.hits[terms[kept]], log_p[kept], adjusted, f1[kept], n)
+            limit = max(log_p[kept[-1]], self.log_alpha - math.log(self.count))
+            holds &= self._families.holds(its, self.term_sizes[its], tally.hits[its], n[0], limit)
+        if not len(kept := kept[holds]):
+            return None
+        hits = tally.hits[terms[kept]]
+        return SignificantTerms(terms[kept], hits, log_p[kept], adjusted[holds], f1[kept], list_sizes[kept])
 
-    def _cutoff(self, n: int) -> float:
+    def _cutoff(self, n: ListSizes) -> float:
         if n not in self._cutoffs:
             everything = self.log_alpha >= 0
             self._cutoffs[n] = 0.0 if everything else self._correction.cutoff(self.log_alpha, n, self._family)
         return self._cutoffs[n]
 
     def terms(
-        self, found: SignificantTerms, genes: Indices, names: Sequence[str], list_name: str | None = None
+        self,
+        found: SignificantTerms,
+        genes: Indices,
+        names: Sequence[str],
+        list_name: str | None = None,
+        direction: Direction | None = None,
     ) -> list[Term]:
         """The findings of these genes, by p-value. A gene that came under several names takes the first."""
         name_of = {gene: name for name, gene in sorted(zip(names, genes.tolist(), strict=True), reverse=True)}
@@ -151,11 +176,14 @@ class TermTester:
             found.log_p.tolist(),
             log_adjusted.tolist(),
             found.f1.tolist(),
+            found.list_sizes.tolist(),
+            (self.background_size - len(self._only_for_sets) * ~self.library.is_set[found.terms]).tolist(),
+            self.library.is_broad[found.terms].tolist(),
             strict=True,
         )
         ranked = []
-        for label, (start, end), size, log_p, adjusted, f1 in columns:
-            enrichment = (end - start) * self.background_size / (found.list_size * size)
+        for label, (start, end), size, log_p, adjusted, f1, list_size, total, is_broad in columns:
+            enrichment = (end - start) * total / (list_size * size)
             term = Term(
                 id=label.id,
                 name=label.name,
@@ -164,13 +192,15 @@ class TermTester:
                 log10_p=adjusted / math.log(10),
                 enrichment=enrichment,
                 list_name=list_name,
+                direction=direction,
                 source=label.source,
                 raw_p_value=math.exp(log_p),
                 hits=end - start,
-                list_size=found.list_size,
+                list_size=list_size,
                 term_size=size,
-                background_size=self.background_size,
+                background_size=total,
                 f1=f1,
+                flags=[BROAD] if is_broad else [],
             )
             ranked.append(((log_p, -enrichment, label.id, label.source), term))
         return [term for _, term in sorted(ranked, key=lambda pair: pair[0])]
@@ -187,8 +217,6 @@ def check_options(request: EnrichmentOptions, limits: Limits) -> None:
         raise Invalid("invalid_value", detail, "/min_term_size")
 
 
-def check_result_size(findings: Sequence[SignificantTerms], limits: Limits) -> None:
-    advice = "Lower `alpha`, or limit the terms' sizes."
-    check_limit(sum(len(each.terms) for each in findings), limits.term_rows, "terms found", advice, "/alpha")
-    hits = sum(int(each.hits.sum()) for each in findings)
-    check_limit(hits, limits.memberships, "hit genes over all terms", advice, "/alpha")
+def _group(term_sizes: Indices, background_size: int) -> Group:
+    distinct, counts = np.unique(term_sizes[term_sizes > 0], return_counts=True)
+    return Group(term_sizes, distinct, counts, log_factorials(background_size))

@@ -24,7 +24,7 @@ from termfold.errors import TooLarge
 from termfold.kernels.compiled import Indices, Mask
 from termfold.kernels.scores import Pairs, gini, groups_of, pooled
 from termfold.kernels.stability import DRAWS, stability
-from termfold.model.clustering import Cluster, Clustering, ClusterPart, InList, Member
+from termfold.model.clustering import MOST_LIST_COLUMNS, Cluster, Clustering, ClusterPart, InList, Member
 from termfold.model.outcome import Outcome
 from termfold.model.terms import Term
 
@@ -193,23 +193,18 @@ def add_keywords(study: Study, clusters: Sequence[Cluster], ranked: list[list[in
 
 def _add_lists(study: Study, members: list[Member], clusters: list[Cluster], ranked: list[list[int]]) -> None:
     lists = study.placement.lists
-    column, evidence = (
-        {name: place for place, name in enumerate(lists)},
-        np.zeros((len(clusters), len(lists))),
-    )
-    for label, (cluster, rows) in enumerate(zip(clusters, ranked, strict=True)):
+    for cluster, rows in zip(clusters, ranked, strict=True):
         best: dict[str, Significance] = {}
-        cluster.counts = dict.fromkeys(lists, 0)
+        cluster.counts = dict.fromkeys(lists, 0) if len(lists) <= MOST_LIST_COLUMNS else {}
         for row in rows:
             for name, its_row in study.entries[row].by_list().items():
                 found = significance_of(its_row)
                 best[name] = min(found, best.get(name, found))
-                cluster.counts[name] += members[row].by_list[name].significant
+                cluster.counts[name] = cluster.counts.get(name, 0) + members[row].by_list[name].significant
         cluster.p_values = {name: best[name].stated_p for name in sorted(best, key=natural_order)}
-        for name, found in best.items():
-            evidence[label, column[name]] = -min(max(found.log10_p, _SMALLEST_LOG10_P), 0)
-    for cluster, value in zip(clusters, gini(evidence).tolist(), strict=True):
-        cluster.selectivity = value if len(lists) > 1 and cluster.p_value is not None else None
+        if lists[1:] and cluster.p_value is not None:
+            evidence = [-min(max(found.log10_p, _SMALLEST_LOG10_P), 0) for found in best.values()]
+            cluster.selectivity = gini(evidence, len(lists))
 
 
 def _stability(study: Study, labels: Indices, recluster: Clusterer, seed: int) -> list[float]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ from termfold.model.limits import Limits
 from termfold.reference.annotations import Annotations
 from termfold.reference.catalog import Reference
 from termfold.reference.genes import Genes
+
+_GENE_ID = re.compile(r"\d+$|ENS[A-Z]*G\d")
 
 
 @dataclass(frozen=True)
@@ -93,3 +96,14 @@ def universe_of(table: GeneTable, given: int | None) -> tuple[int, bool]:
         return given or 0, False
     floor = int(np.ceil(2 * np.median(np.diff(table.sets.indptr))))
     return max(union, floor), floor > union
+
+
+def symbols_of(genes: Sequence[str], reference: Reference) -> dict[str, str]:
+    """Of Entrez and Ensembl ids, which name one gene whatever the organism."""
+    if not reference.annotations or not any(map(_GENE_ID.match, genes[:: len(genes) // 4 + 1])):
+        return {}
+    ids = [*filter(_GENE_ID.match, genes)]
+    annotations = reference.annotated_by(reference.recognise(ids).name).annotations or reference.annotations
+    symbols = zip(ids, annotations.genes.symbols_of(ids), strict=True)
+    found = {id_: symbol for id_, symbol in symbols if symbol and symbol != id_}
+    return found if 2 * len(found) > len(ids) else {}

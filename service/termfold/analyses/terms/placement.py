@@ -7,6 +7,7 @@ from termfold.analyses.context import Context
 from termfold.analyses.terms.entries import UNTESTED, Entry, as_rows, list_names, max_p_in_force, merge_rows
 from termfold.analyses.terms.gene_table import has_genes, known_sets
 from termfold.analyses.terms.measures import SEMANTIC
+from termfold.analyses.terms.releases import best_release
 from termfold.analyses.terms.term_lookup import AMBIGUOUS, find_by_id, find_by_name, why_missing
 from termfold.errors import Invalid, a_few, check_limit
 from termfold.model.common import Notice, Reason, Unplaced
@@ -16,11 +17,11 @@ from termfold.reference.ontology import Ontology
 
 OWN_MATRIX = "own_matrix"
 BY_GENES = "gene_sets"  # the namespace of terms from elsewhere, under a semantic measure
-_BETTER_RELEASE = 1.05
 
 
 @dataclass
 class Placement:
+    context: Context  # with the release that suits the terms
     measure: str
     lists: list[str]
     max_p: float | None = None
@@ -34,22 +35,29 @@ def place(
     terms: Sequence[str | Term], measure: str | None, max_p: float | None, context: Context
 ) -> Placement:
     """`max_p` is None for the default rule."""
-    limits, ontology = context.limits, context.reference.ontology
+    limits = context.limits
     check_limit(len(terms), limits.term_rows, "rows of terms", "Send the significant ones.", "/terms")
     rows = as_rows(terms)
     lists = list_names(rows)
     check_limit(len(lists), limits.lists, "lists", "Send fewer lists.", "/terms")
     sent = {row.id for row in rows}
     own_genes = any(row.genes and has_genes(row.genes) for row in rows)
-    by_id = find_by_id(sent, ontology)
     plain = measure == OWN_MATRIX or (own_genes and measure is not None and measure not in SEMANTIC)
+    context, warnings = (context, []) if plain else best_release(sent, context)
+    ontology = context.reference.ontology
+    by_id = find_by_id(sent, ontology)
     found = by_id if plain else by_id | find_by_name(sent - by_id.keys(), ontology)
-    placement = Placement(measure or "rel", lists)
+    placement = Placement(context, measure or "rel", lists, warnings=warnings)
     if measure is None and not found and (own_genes or context.reference.own_sets):
         placement.measure, plain = "kappa", own_genes
         detail = f"No id is in '{ontology.name}', so terms are compared by their genes, with kappa."
         placement.warnings.append(Notice("measure_kappa", detail))
 
+    if not plain:  # an obsolete term stands for its one successor, where the ontology names it
+        found = {
+            text: term if term < 0 or (live := ontology.successor(term)) is None else live
+            for text, term in found.items()
+        }
     mapped = {} if plain else {text: ontology.ids[term] for text, term in found.items() if term >= 0}
     entries = _significant(merge_rows(rows, mapped), max_p, placement)
     kept = {row.id for entry in entries for row in entry.rows}
@@ -63,7 +71,6 @@ def place(
             _admit(placement, entry, None if measure == OWN_MATRIX or has_genes(entry.genes) else "no_genes")
     else:
         _place_in_ontology(placement, entries, context.reference)
-        placement.warnings += _better_release(placement, context.reference)
     if not placement.entries and not found and any(each.reason == "no_genes" for each in placement.unplaced):
         detail = (
             f"No id ({a_few(sorted(sent), 3)}) is in '{ontology.name}', and no term lists its genes. "
@@ -100,7 +107,15 @@ def _name_from(ontology: Ontology, entry: Entry, by_id: dict[str, int], plain: b
         if row.id not in by_id:
             entry.name, entry.flags = ontology.names[entry.term], sorted({*entry.flags, "matched_by_name"})
         elif row.id != entry.id and not row.id.rstrip().endswith(entry.id.partition(":")[2]):
-            entry.flags = sorted({*entry.flags, "secondary_id"})
+            is_replaced = ontology.obsolete[by_id[row.id]]
+            entry.flags = sorted({*entry.flags, "replaced" if is_replaced else "secondary_id"})
+            if all(each.id != entry.id for each in entry.rows):  # the name that was sent is another term's
+                entry.name = ontology.names[entry.term]
+            else:
+                entry.name = (
+                    next(each.name for each in entry.rows if each.id == entry.id)
+                    or ontology.names[entry.term]
+                )
 
 
 def _admit(placement: Placement, entry: Entry, obstacle: Reason | None) -> None:
@@ -136,18 +151,3 @@ def _place_in_ontology(placement: Placement, entries: list[Entry], reference: Re
             is_a_bare_word = entry.id.isalpha() and entry.name == entry.id and entry.best is UNTESTED
             lack: Reason = "malformed" if is_a_bare_word else "no_genes"
             _admit(placement, entry, None if has_genes(genes) else lack)
-
-
-def _better_release(placement: Placement, reference: Reference) -> list[Notice]:
-    lost = [each.input for each in placement.unplaced if each.reason in ("obsolete", "unknown")]
-    placed = [entry.id for entry in placement.entries if entry.term >= 0]
-    if len(placed) + len(lost) <= _BETTER_RELEASE * len(placed):
-        return []
-    counts = [(_live_terms(placed + lost, other), other.name) for other in reference.other_ontologies]
-    most, name = max(counts, default=(0, ""))
-    detail = f"ontology={name} would place {most:,} of these terms, and not {len(placed):,}."
-    return [Notice("better_release", detail)] if most > _BETTER_RELEASE * len(placed) else []
-
-
-def _live_terms(ids: list[str], ontology: Ontology) -> int:
-    return len({term for term in find_by_id(ids, ontology).values() if not ontology.obsolete[term]})

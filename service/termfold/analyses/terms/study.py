@@ -11,7 +11,7 @@ import numpy as np
 from termfold.analyses.context import Context
 from termfold.analyses.terms.breadth import flag_broad
 from termfold.analyses.terms.entries import Entry, as_rows
-from termfold.analyses.terms.gene_table import GeneTable, annotated_genes, gene_table, universe_of
+from termfold.analyses.terms.gene_table import GeneTable, annotated_genes, gene_table, symbols_of, universe_of
 from termfold.analyses.terms.information_content import (
     Content,
     default_kind,
@@ -90,6 +90,7 @@ class Study:
         return {
             "unplaced": self.placement.unplaced,
             "warnings": self.placement.warnings,
+            "symbols": symbols_of(self.genes.names.tolist(), self.context.reference) if self.genes else {},
             "provenance": self.context.provenance(self.request, **(self.resolved | resolved)),
         }
 
@@ -100,7 +101,7 @@ def prepare(request: MatrixRequest, context: Context) -> Study:
     placement = place(request.terms, measure, request.max_p, context)
     apart = placement.measure in SEMANTIC
     entries = sorted(placement.entries, key=lambda entry: (apart and entry.namespace, entry.id))
-    study = measured(request, context, placement, entries, request.ic)
+    study = measured(request, placement, entries, request.ic)
     study.resolved["max_p"] = placement.max_p
     if request.matrix is not None:
         study.similarity = own_matrix(request.matrix, as_rows(request.terms), study.ids)
@@ -112,12 +113,12 @@ def prepare(request: MatrixRequest, context: Context) -> Study:
 
 def measured(
     request: TermRequest,
-    context: Context,
     placement: Placement,
     entries: list[Entry],
     kind: ContentKind | None = None,
 ) -> Study:
     """The study of placed terms, with the matrix in the order of `entries`."""
+    context = placement.context
     context.progress("Measuring similarity")
     study = Study(request, context, placement, entries)
     study.blocks = [np.arange(len(entries))] if entries else []

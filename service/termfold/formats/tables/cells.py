@@ -91,9 +91,9 @@ def gene_lists(cells: Sequence[str]) -> list[list[str]]:
     lists = [[*filter(None, map(str.strip, cell.split(separator)))] for cell in cells]
     if separator != "\n":  # rows that were pasted in from another tool have another separator
         lists = [_split_again(genes[0]) if len(genes) == 1 else genes for genes in lists]
-    # NA alone is R's missing value, unless it also stands among other genes.
-    missing = MISSING - {"NA"} if any("NA" in genes for genes in lists if len(genes) > 1) else MISSING
-    return [[] if cell in missing else genes for cell, genes in zip(cells, lists, strict=True)]
+    # NA is what R writes for an id without a symbol.
+    lists = [[gene for gene in genes if gene != "NA"] if "NA" in genes else genes for genes in lists]
+    return [[] if cell in MISSING else genes for cell, genes in zip(cells, lists, strict=True)]
 
 
 def _split_again(gene: str) -> list[str]:

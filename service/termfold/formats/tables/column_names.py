@@ -15,6 +15,7 @@ _ADJUSTED = "(adj|adjust|adjusted|corr|corrected)"
 _FDR = "(fdr|falsediscoveryrate|bh|benjamini|benjaminihochberg|fdrbh|fdrby)"
 _LOG = "(neg|negative|minus|m|n)?log(10)?(of)?"
 _NATURAL = r"(?<![a-z])ln(?![a-oq-z])"
+_LOG_RATIO = "(avg|shrunken|mean|summary)?((log2?|lg)(fc|foldchanges?|ratio)|lfc)|avgdiff|coef"
 _NES = "nes|normali[sz]edenrichmentscore"
 _TOPGO = "(fisher|fis|ks|t)?"
 _GENES = "(gene|genes|protein|proteins)"
@@ -90,10 +91,14 @@ COLUMN_NAMES = {
     "gene_list": ["(up|down)(regulated)?(genes)?|degs?|x|v1|targets|candidates|background|universe"],
     "symbol": ["(gene|hgnc|mgi)?symbols?", "(external)?genename"],
     "alias": ["(gene|external)?(alias|aliases|synonyms?)|preferredname|genenames"],
-    "effect": [
-        "(avg|shrunken)?(log2?|lg)(fc|foldchanges?)|(avg)?lfc|avgdiff",
-        ".*(log2?fc|log2?foldchange).*",
-    ],
+    "effect": [_LOG_RATIO, ".*(log2?fc|log2?foldchange).*"],
+    "log_ratio": [_LOG_RATIO],
+    "ratio": ["fc|foldchange|linearfc"],
+    "signed_statistic": ["stat|t|z|zscore|(wald|t|test)(stat|statistic)|statistic|scores?|(rank)?metric"],
+    "raw_p": [f"(raw)?{_P}"],
+    "plain_p": [f"{_P}({_ADJUSTED})?|{_ADJUSTED}{_P}|{_FDR}|{_Q}"],
+    "mean_expression": ["basemean|aveexpr|logcpm"],
+    "contrast": ["comparison|contrast|condition|list|listname|query|genelist"],
     "sample": ["samples?(ids?|names?)?|run|cell|barcode|library|geoaccession|patient|subject"],
     # Tables of annotations.
     "query": ["query(name|id)?|seq(name|id)|sequence(name|id)?|transcript(id)?"],

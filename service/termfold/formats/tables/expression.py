@@ -10,7 +10,7 @@ import numpy as np
 from termfold.errors import Invalid, a_few, check_limit
 from termfold.formats.tables.cells import is_number
 from termfold.formats.tables.contents import Contents
-from termfold.formats.tables.gene_column import KnownShare, best_gene_column, gene_candidates
+from termfold.formats.tables.gene_column import KnownShare, gene_candidates, genes_in
 from termfold.formats.tables.geo import Tracks, geo_table, is_geo
 from termfold.formats.tables.grid import Grid, Table
 from termfold.formats.tables.matrix_layout import matrix_head, sample_columns
@@ -73,7 +73,7 @@ def _read(
     samples = sample_columns(head, candidates, from_geo, alone)
     check_limit(len(samples), limits.samples, "samples", _PSEUDOBULK, "/data")
     texts, values = Body(head, candidates, samples, min(limits.genes, limits.cells // len(samples))).read()
-    best, share = best_gene_column(texts, known_share)
+    best, genes, share = genes_in(texts, [head.header[at] for at in candidates], known_share)
     names = [head.names[at] for at in samples]
     if share < 0.2 and len(names) > 10 and not any(map(is_number, names)) and known_share(names) > 0.5:
         raise grid.fault("transposed_matrix", "the columns are genes. Transpose it, to a row for each gene.")
@@ -82,8 +82,6 @@ def _read(
         _report_columns(head, candidates[best], samples, found)
     for row in annotation_rows:
         tracks[next(filter(None, row.cells))] = {head.names[at]: row.cell(at) for at in samples}
-    # A probe without a gene keeps its own id.
-    genes = [cells[best] or next(filter(None, cells), "") for cells in zip(*texts, strict=True)]
     return _Expression(genes, [grid.file] if len(names) == 1 else names, values, tracks)
 
 

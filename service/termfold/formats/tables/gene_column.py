@@ -1,14 +1,30 @@
 """Which column of a table holds its genes."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+from numpy.typing import NDArray
 
 from termfold.errors import a_few
-from termfold.formats.tables.cells import present
+from termfold.formats.tables.cells import MISSING
 from termfold.formats.tables.column_names import columns_for, has_role
 from termfold.formats.tables.grid import Table
 
-KnownShare = Callable[[Sequence[str]], float]  # the share of these names that are known genes
+
+@dataclass(frozen=True)
+class KnownShare:
+    """Says what share of some names are known genes."""
+
+    which: Callable[[Sequence[str]], NDArray[np.bool_]]
+
+    def __call__(self, names: Sequence[str]) -> float:
+        return float(self.which(names).mean()) if names else 0.0
+
+
 _MOST_CANDIDATES = 12
+_SOME = 0.2
 
 
 def gene_candidates(table: Table, chosen: str | None, option: str = "id_column") -> list[int]:
@@ -24,7 +40,7 @@ def gene_candidates(table: Table, chosen: str | None, option: str = "id_column")
     candidates = list(dict.fromkeys([*named, *filter(table.is_text, usable)]))
     first = next((at for at in usable if any(table.columns[at])), 0)
     is_row_names = any(table.header) and not table.header[first] and not table.counts_rows(first)
-    if (is_row_names or not candidates) and first not in candidates and table.share(first, str.isdigit) > 0.9:
+    if (is_row_names or not candidates) and first not in candidates and table.share(first, _is_entrez) > 0.9:
         candidates.append(first)
     if not candidates:
         detail = f"none of the columns {a_few(table.names, 20)} holds genes. Name it with `{option}`."
@@ -32,13 +48,42 @@ def gene_candidates(table: Table, chosen: str | None, option: str = "id_column")
     return candidates[:_MOST_CANDIDATES]
 
 
-def best_gene_column(columns: Sequence[Sequence[str]], known_share: KnownShare) -> tuple[int, float]:
-    """The position of the column that maps best, and the share of it that maps."""
-    shares = []
-    for cells in columns:
-        # Sorted, so that the order of the rows cannot matter. Distinct, so that a column of flags loses.
-        distinct = sorted(set(present(cells)))
-        sample = distinct[:: len(distinct) // 2_000 + 1]
-        shares.append(known_share(sample) * len(distinct) / max(len(cells), 1))
-    best = max(range(len(shares)), key=shares.__getitem__)
-    return best, shares[best]
+def genes_in(
+    columns: Sequence[Sequence[str]], header: Sequence[str], known_share: KnownShare
+) -> tuple[int, list[str], float]:
+    """The column that maps best, the gene of each row, and the share of that column that maps.
+
+    Where its name is unknown or ambiguous, a row's other names settle it.
+    """
+    usable = [at for at in range(len(columns)) if header[at] or not _is_made_unique(at, columns, header)]
+    shares = {at: _mapped_share(columns[at], known_share) for at in usable}
+    best = max(usable, key=shares.__getitem__)
+    genes = list(columns[best])
+    for other in (
+        at
+        for at in usable
+        if at != best and shares[at] > _SOME and (has_role(header[at], "gene") or not header[at])
+    ):
+        unknown = np.flatnonzero(~known_share.which(genes)).tolist()
+        for row in compress(unknown, known_share.which([columns[other][row] for row in unknown])):
+            genes[row] = columns[other][row]
+    # A probe without a gene keeps its own id.
+    for row in (row for row, gene in enumerate(genes) if gene in MISSING and usable[1:]):
+        genes[row] = next((cell for at in usable if (cell := columns[at][row]) not in MISSING), genes[row])
+    return best, genes, shares[best]
+
+
+def _is_made_unique(at: int, columns: Sequence[Sequence[str]], header: Sequence[str]) -> bool:
+    """R's row names are a named column's genes, with a number behind a repeat: RPS2 becomes RPS21."""
+    named = (cells for name, cells in zip(header, columns, strict=True) if has_role(name, "gene"))
+    return any(all(map(str.startswith, columns[at], cells)) for cells in named)
+
+
+def _mapped_share(cells: Sequence[str], known_share: KnownShare) -> float:
+    # Sorted, so that the order of the rows cannot matter. Distinct, so that a column of flags loses.
+    distinct = sorted(set(cells) - MISSING)
+    return known_share(distinct[:: len(distinct) // 2_000 + 1]) * len(distinct) / max(len(cells), 1)
+
+
+def _is_entrez(cell: str) -> bool:
+    return cell.removesuffix(".0").isdigit()

@@ -4,43 +4,58 @@ import re
 from collections.abc import Sequence
 
 from termfold.errors import Invalid, a_few, check_limit
+from termfold.formats.gmt import gene_sets_in
+from termfold.formats.kinds import holds_sets
 from termfold.formats.tables.cells import MISSING, is_number, present
 from termfold.formats.tables.column_names import has_role
 from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.gene_column import KnownShare
-from termfold.formats.tables.gene_results import Lists, gene_list_columns, lists_of_results
+from termfold.formats.tables.gene_results import gene_list_columns, results_in
 from termfold.formats.tables.grid import HEAD_ROWS, Grid, Row, Table, aligned
 from termfold.formats.tables.sources import grids_of
 from termfold.formats.upload import File
+from termfold.model.enrichment import GeneResults
 from termfold.model.limits import Limits
 from termfold.model.transfer import TableOptions
 
-# Punctuation splits a pasted list, but not within PIP1;2, beta'COP or l(2)gl.
-_GENE = re.compile(r"""(?:[^\s,;|"'\[\]()]|(?<=[A-Za-z]\d);(?=\d\d?\b)|(?<=\w)['()](?=\w))+""")
+# Punctuation splits a pasted list, but not within PIP1;2, beta'COP, Su(H) or A///B.
+_GENE = re.compile(
+    r"""(?:[^\s,;"'\[\]()|/]|(?<=\S)[|/](?=\S)|(?<=\w) /// (?=\w)"""
+    r"""|(?<=[A-Za-z]\d);(?=\d\d?\b)|(?<=\w)\(\w+\)|(?<=\w)['()](?=\w))+"""
+)
+_GROUP = re.compile(r"[^\s,;]+(?: ?[,;] ?[^\s,;]+)+")
+_PRINTED = re.compile(r"""^\s*\[\d+\](?=\s)|(?:^|<- ?)c(?=\()""")  # by R
 _MOST_TITLE_ROWS, _MOST_PROBED = 20, 12
 
 
 def read_gene_lists(
     files: Sequence[File], options: TableOptions, limits: Limits, known_share: KnownShare, found: Contents
 ) -> None:
-    lists = Lists()
+    results = list[GeneResults]()
     for file in files:
         grids = _gene_grids(grids_of(file, "/data", options.sheet, limits), known_share, found)
         for grid in grids:
             prefix = [file.name] * (len(files) > 1) + [grid.sheet or ""] * (len(grids) > 1)
-            own = _lists_in(grid, options, limits, known_share, found)
-            lists |= {" ".join([*prefix, name]).strip(): genes for name, genes in own.items()}
-            check_limit(len(lists), limits.lists, "lists", "Send fewer.", "/data")
-    if not any(lists.values()):
+            for each in _lists_in(grid, options, limits, known_share, found):
+                each.name, each.table = " ".join([*prefix, each.name]).strip(), " ".join(prefix)
+                results.append(each)
+            check_limit(len(results), limits.lists, "lists", "Send fewer.", "/data")
+    if not any(each.genes for each in results):
         raise Invalid("no_genes", f"'{files[0].name}' holds no genes.", "/data")
-    found.fields |= {"genes": lists[""]} if list(lists) == [""] else {"lists": lists}
+    lists = {each.name: each.genes for each in results if not (each.p_values or each.effects or each.scores)}
+    if tables := [each for each in results if each.name not in lists]:
+        found.fields["gene_results"] = tables
+    if lists:
+        found.fields |= {"genes": lists[""]} if list(lists) == [""] and not tables else {"lists": lists}
+    if options.kind == "ranks":
+        found.fields["test"] = "gsea"
 
 
 def read_background(file: File, limits: Limits, known_share: KnownShare, found: Contents) -> list[str]:
     """Every gene of the file, whatever its p-value."""
     grids = _gene_grids(grids_of(file, "/background", None, limits), known_share, found)
-    lists = (_lists_in(grid, None, limits, known_share, found) for grid in grids)
-    return [gene for each in lists for genes in each.values() for gene in genes]
+    lists = (each for grid in grids for each in _lists_in(grid, None, limits, known_share, found))
+    return [gene for each in lists for gene in each.genes]
 
 
 def _gene_grids(grids: list[Grid], known_share: KnownShare, found: Contents) -> list[Grid]:
@@ -59,23 +74,26 @@ def _gene_grids(grids: list[Grid], known_share: KnownShare, found: Contents) -> 
 
 def _lists_in(
     grid: Grid, options: TableOptions | None, limits: Limits, known_share: KnownShare, found: Contents
-) -> Lists:
+) -> list[GeneResults]:
     """Without `options`, the file is a background."""
-    rows = grid.all_rows(-1, 2 * limits.genes, limits)
+    if options and holds_sets(grid, known_share):  # signatures, each of them a list
+        return [GeneResults(name=each.id, genes=each.genes) for each in gene_sets_in(grid, limits)]
+    rows = grid.all_rows(-1, limits.gene_rows, limits)
     rows = [row for row in rows if not row.cells[0].startswith("#") or has_role(row.cells[0], "gene")] or rows
     chosen = (options.genes_column or options.id_column) if options else None
     header = rows[0] if grid.arrow is not None else _named_header(rows, chosen)
     header = header or _title(rows) or _list_names(rows, known_share)
     body = [row for row in rows if row.line > header.line] if header else rows
     table = Table(grid, aligned(header, body), body)
-    if len(table.header) > limits.samples:  # only a pasted line is this wide
-        return {"": _pasted(grid, rows, 0)}
+    # Only a pasted line is this wide, and bars without a header stand within names.
+    if len(table.header) > limits.samples or (grid.delimiter == "|" and not _named_header(rows, chosen)):
+        return [GeneResults(genes=_pasted(grid, rows, 0))]
     used = [
         at for at, cells in enumerate(table.columns) if any(cells) and not table.counts_rows(at, unnamed=True)
     ]
     columns = gene_list_columns(table, used)
     if chosen or (used and not columns):
-        return lists_of_results(table, options, known_share, found)
+        return results_in(table, options, known_share, found)
     if header and header.filled > 1 and used:
         check_limit(len(columns), limits.lists, "lists", "Send fewer columns.", grid.pointer)
         return _list_per_column(table, columns, known_share, found)
@@ -83,12 +101,25 @@ def _lists_in(
     found.tables.append(
         table.reading({"genes": used[0]}) if header and used else grid.reading(len(genes), {}, [])
     )
-    return {"": genes}
+    return [GeneResults(genes=genes)]
 
 
 def _pasted(grid: Grid, rows: Sequence[Row], first_column: int) -> list[str]:
-    lines = ((grid.delimiter or " ").join(row.cells[first_column:]) for row in rows)
-    return [gene for line in lines for gene in _GENE.findall(line)]
+    """In a column of mostly single names, a line of several, such as a protein group, stays whole."""
+    lines = [_PRINTED.sub("", (grid.delimiter or " ").join(row.cells[first_column:])) for row in rows]
+    names = [_GENE.findall(line) for line in lines]
+    if len(lines) > 2 and 2 * sum(len(each) > 1 for each in names) < len(lines):
+        is_group = (
+            len(each) > 1 and _GROUP.fullmatch(line.strip('" ;,'))
+            for line, each in zip(lines, names, strict=True)
+        )
+        names = [
+            [line.strip('" ;,')] if whole else each
+            for line, each, whole in zip(lines, names, is_group, strict=True)
+        ]
+    genes = [gene for each in names for gene in each]
+    # Bars join the names of one gene, as in TP53|7157, unless they are all that parts a list.
+    return [*filter(None, genes[0].split("|"))] if len(genes) == 1 else genes
 
 
 def _named_header(rows: Sequence[Row], chosen: str | None) -> Row | None:
@@ -127,14 +158,16 @@ def _list_names(rows: Sequence[Row], known_share: KnownShare) -> Row | None:
     return top if not is_text_only or len(rows) > width else None
 
 
-def _list_per_column(table: Table, columns: list[int], known_share: KnownShare, found: Contents) -> Lists:
+def _list_per_column(
+    table: Table, columns: list[int], known_share: KnownShare, found: Contents
+) -> list[GeneResults]:
     table.check_widths()
     lists = {at: _without_padding(table.columns[at]) for at in columns}
     lists = {at: genes for at, genes in lists.items() if known_share(genes[:HEAD_ROWS])} or lists
     if others := [name for at, name in enumerate(table.header) if name and at not in lists]:
         found.warn("columns_left_out", f"These columns are no lists of known genes: {a_few(others, 20)}.")
     found.tables.append(table.reading({f"genes:{table.names[at]}": at for at in lists}))
-    return {table.names[at]: genes for at, genes in lists.items()}
+    return [GeneResults(name=table.names[at], genes=genes) for at, genes in lists.items()]
 
 
 def _without_padding(cells: Sequence[str]) -> list[str]:

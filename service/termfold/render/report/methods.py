@@ -11,6 +11,7 @@ from termfold.model.comparison import CompareResult, CutoffsResult, MetricsResul
 from termfold.model.compression import Compression
 from termfold.model.enrichment import EnrichResult
 from termfold.model.outcome import Outcome
+from termfold.model.themes import Themes
 from termfold.render.report.elements import plain
 from termfold.render.report.papers import PAPERS, Paper
 from termfold.render.showings import showing_of
@@ -198,3 +199,7 @@ def _shown(value: object) -> str:
     if isinstance(value, list):
         return ", ".join(map(_shown, value))
     return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def themes(outcome: Outcome[Themes]) -> Iterator[str]:
+    yield ""

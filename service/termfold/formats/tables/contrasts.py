@@ -1,0 +1,89 @@
+"""Which columns of a table of genes hold the effect, the p-value and the statistic of each contrast."""
+
+import re
+
+from termfold.formats.tables.cells import number
+from termfold.formats.tables.column_names import columns_for, has_role
+from termfold.formats.tables.grid import Table
+from termfold.formats.tables.term_columns import Roles, directions_in
+from termfold.model.transfer import TableOptions
+
+_STATISTICS = ("log_ratio", "plain_p", "signed_statistic")
+_GAP = re.compile(r"[\s_.:()\[\]-]+")
+
+
+def contrasts_in(table: Table, options: TableOptions, genes_at: int) -> dict[str, Roles]:
+    """By the contrast's name, which is empty for the only one."""
+    numeric = [at for at in range(len(table.header)) if at != genes_at and table.is_numeric(at)]
+    split = {at: _split(table.header[at]) for at in numeric}
+
+    def roles_of(contrast: str | None) -> Roles:
+        names = [
+            split[at][0] if at in split and contrast in (None, split[at][1]) else ""
+            for at in range(len(table.header))
+        ]
+        return _roles(names)
+
+    every = {contrast: roles_of(contrast) for _, contrast in split.values()}
+    whole = {name: roles for name, roles in every.items() if {"effect", "p_value"} <= roles.keys()}
+    if not whole and len(effects := {name: roles for name, roles in every.items() if "effect" in roles}) > 1:
+        whole = {name: roles_of("") | roles for name, roles in effects.items()}
+    chosen = {
+        role: table.column_named(name, f"{option}_column")
+        for role, option, name in [
+            ("p_value", "p", options.p_column),
+            ("effect", "effect", options.effect_column),
+        ]
+        if name
+    }
+    if chosen:
+        about = next((split[at][1] for at in chosen.values() if at in split), "")
+        whole = {"": (whole.get(about) or roles_of(None)) | chosen}
+    if len(whole) > 1:
+        return whole
+    roles = next(iter(whole.values()), None) or roles_of(None) or _unnamed_score(table, numeric)
+    ways = (
+        at
+        for at in columns_for(table.header, "direction")
+        if {"up", "down"} & {*directions_in(table, at).values()}
+    )
+    if not roles.keys() & {"effect", "score"} and (way := next(ways, None)) is not None:
+        roles["direction"] = way
+    return {"": roles}
+
+
+def _split(name: str) -> tuple[str, str]:
+    """`logFC_6h` and `6h.logFC` are the statistic logFC of the contrast 6h."""
+    if has_role(name, *_STATISTICS):
+        return name, ""
+    gaps = list(_GAP.finditer(name[:200]))
+    ways = [(name[: gap.start()], name[gap.end() :]) for gap in gaps]
+    ways += [(after, before) for before, after in ways]
+    fitting = [(part, rest.strip("()[] ")) for part, rest in ways if has_role(part, *_STATISTICS)]
+    return max(fitting, key=lambda way: len(way[0]), default=(name, ""))
+
+
+def _roles(names: list[str]) -> Roles:
+    p_values = [at for at in columns_for(names, "p_value") if not has_role(names[at], "effect")]
+    columns = {
+        "effect": [*columns_for(names, "effect"), *columns_for(names, "ratio")],
+        "p_value": p_values,
+        "score": columns_for(names, "signed_statistic"),
+    }
+    roles = {role: found[0] for role, found in columns.items() if found}
+    if p_values and "effect" in roles and "score" not in roles:
+        roles["raw_p_value"] = next((at for at in p_values if has_role(names[at], "raw_p")), p_values[0])
+    return roles
+
+
+def _unnamed_score(table: Table, numeric: list[int]) -> Roles:
+    """The one column of numbers beside the genes, as in a .rnk file."""
+    numeric = [
+        at
+        for at in numeric
+        if not table.counts_rows(at) and not has_role(table.header[at], "gene", "list_or_group")
+    ]
+    is_score = len(numeric) == 1 and any(
+        (value := number(cell) or 0) < 0 or value % 1 for cell in table.sample(numeric[0])
+    )
+    return {"score": numeric[0]} if is_score else {}
