@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from termfold.kernels.compiled import Floats, Indices, kernel
+from termfold.kernels.compiled import Floats, Indices, Mask, kernel
 
 MOST_THEMES = 100
 _ROUNDS = 5
@@ -28,10 +28,12 @@ class Rule(NamedTuple):
     relief: float = 65.0  # less, times the share of the list's terms that it accounts for
     most_relief: float = 9.0
     least_evidence: float = 2.5
-    smallness: float = 70.0  # below about this size, a larger term is a better name
-    per_listed: float = 0.2  # and more for each gene of the list
+    smallness: float = 60.0  # below about this size, a larger term is a better name
+    per_listed: float = 0.25  # and more for each gene of the list
     sharp: float = 12.0  # the fold enrichment from which a term replaces its fragments
     inside: float = 0.8  # the share of its hits that a fragment has within that term
+    alike: float = 0.72  # the cosine of their hits from which a process renames a theme
+    snug: float = 0.15  # lowered by this power of how much larger it is
 
 
 class _Terms(NamedTuple):
@@ -43,6 +45,7 @@ class _Terms(NamedTuple):
     sizes: Floats
     rates: Floats
     liking: Floats
+    is_process: Mask
     listed: float
     smallness: float
     cost_per_gene: float
@@ -57,6 +60,16 @@ class _Rest(NamedTuple):
     sizes: Floats
 
 
+class Names(NamedTuple):
+    """What a reader would make of each term as a name."""
+
+    liking: Floats  # at most 1
+    is_process: Mask  # or a pathway, and not a component or a function
+
+    def at(self, rows: Indices) -> Names:
+        return Names(self.liking[rows], self.is_process[rows])
+
+
 class Explanation(NamedTuple):
     """The chosen terms, the weightiest first. Both measures are log-likelihood ratios."""
 
@@ -69,12 +82,12 @@ RULE = Rule()
 
 
 def explain(
-    hits: csr_array[np.bool_], sizes: Floats, rates: Floats, liking: Floats, listed: float, rule: Rule = RULE
+    hits: csr_array[np.bool_], sizes: Floats, rates: Floats, names: Names, listed: float, rule: Rule = RULE
 ) -> Explanation:
     """At least one term is chosen. Of two that tie, the earlier wins.
 
     `hits` is terms × genes, with no empty row. `rates` is the share of each term that chance would hit,
-    `liking` weighs its name, and `listed` is the length of the list.
+    and `listed` is the length of the list.
     """
     by_gene, counts = hits.tocsc(), np.diff(hits.indptr).astype(np.float64)
     offsets, genes, gene_offsets, gene_terms = (
@@ -91,7 +104,7 @@ def explain(
         counts,
         sizes,
         rates,
-        liking,
+        *names,
         float(listed),
         smallness,
         rule.per_gene * best_fold,
@@ -126,6 +139,8 @@ def _choose(terms: _Terms, rest: _Rest, rule: Rule) -> tuple[Indices, Floats, Fl
             break
     while _unite(terms, rest, rule):
         pass
+    for term in np.flatnonzero(rest.chosen):
+        _rename(terms, rest, rule, term)
     evidence = np.zeros(len(terms.hits))
     if not rest.chosen.any():
         for each in range(len(evidence)):
@@ -172,8 +187,7 @@ def _unite(terms: _Terms, rest: _Rest, rule: Rule) -> bool:
     chosen = np.flatnonzero(rest.chosen)
     shared = np.zeros((len(chosen), len(terms.hits)))
     for at, theme in enumerate(chosen):
-        for gene in terms.genes[terms.offsets[theme] : terms.offsets[theme + 1]]:
-            shared[at][terms.gene_terms[terms.gene_offsets[gene] : terms.gene_offsets[gene + 1]]] += 1
+        shared[at] = _shared_hits(terms, theme)
     merits, within = np.zeros(len(terms.hits)), rule.inside * terms.hits[chosen]
     for term in np.flatnonzero(terms.hits >= rule.sharp * terms.rates * terms.sizes):
         fragments = np.count_nonzero(shared[:, term] >= within)
@@ -189,6 +203,26 @@ def _unite(terms: _Terms, rest: _Rest, rule: Rule) -> bool:
         _set(terms, rest, theme, shared[at, best] < within[at])
     _set(terms, rest, best, True)
     return True
+
+
+@kernel
+def _rename(terms: _Terms, rest: _Rest, rule: Rule, theme: _Term) -> None:
+    """A component or a function gives way to a process with nearly the same hits, and not many more genes."""
+    alike = _shared_hits(terms, theme) / np.sqrt(terms.hits * terms.hits[theme])
+    alike *= np.minimum(terms.sizes[theme] / terms.sizes, 1) ** rule.snug
+    merits = (alike * terms.liking * terms.is_process * (rest.chosen == 0)).astype(np.float32)
+    if not terms.is_process[theme] and merits.max() >= rule.alike:
+        _set(terms, rest, theme, False)
+        _set(terms, rest, merits.argmax(), True)
+
+
+@kernel
+def _shared_hits(terms: _Terms, term: _Term) -> Floats:
+    shared = np.zeros(len(terms.hits))
+    for gene in terms.genes[terms.offsets[term] : terms.offsets[term + 1]]:
+        for other in terms.gene_terms[terms.gene_offsets[gene] : terms.gene_offsets[gene + 1]]:
+            shared[other] += 1
+    return shared
 
 
 @kernel

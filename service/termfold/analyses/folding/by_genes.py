@@ -9,16 +9,17 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from termfold.analyses.folding.common_cut import at_common_cut
+from termfold.analyses.folding.common_cut import explain_ranking
 from termfold.analyses.folding.lists import Found, Listed
 from termfold.analyses.folding.sizes import sizes_of
 from termfold.analyses.terms.breadth import roots
 from termfold.analyses.terms.entries import Entry
-from termfold.kernels.compiled import Floats, Indices
-from termfold.kernels.explaining import explain
+from termfold.kernels.compiled import Indices
+from termfold.kernels.explaining import Names, explain
 from termfold.model.outcome import RankedSet
 from termfold.reference.catalog import Reference
 
+_NO_PROCESSES = ("molecular_function", "cellular_component")
 _FEWEST_LEADING = 3  # genes of a leading edge
 
 
@@ -31,8 +32,7 @@ class GeneFolder:
         self, terms: Sequence[Listed], hits: csr_array[np.bool_], ranked: Sequence[RankedSet] | None
     ) -> list[Found]:
         """`hits` has a row for each term, and so has `ranked` if they come from a ranking."""
-        basis, at_cut = at_common_cut(ranked, terms[0].row.direction == "up") if ranked else (hits, None)
-        counts, is_root = np.diff(basis.indptr), roots(self.reference.ontology)
+        counts, is_root = np.diff(hits.indptr), roots(self.reference.ontology)
         entries = [self.entries[term.entry] for term in terms]
         takes_part = np.array(
             [
@@ -46,14 +46,16 @@ class GeneFolder:
         if not len(rows := np.flatnonzero(specific if specific.any() else may_name)):
             return []
         candidates = [terms[row] for row in rows.tolist()]
-        if at_cut:
-            sizes, rates, listed = at_cut.sizes[rows], at_cut.rates[rows], at_cut.listed
+        names = self._names.at(np.array([term.entry for term in candidates]))
+        if ranked:
+            nes, is_up = np.array([term.row.nes for term in candidates]), terms[0].row.direction == "up"
+            chosen = explain_ranking([ranked[row] for row in rows.tolist()], is_up, nes, names)
         else:
             genes = len(np.flatnonzero(np.bincount(hits.indices)))
             sizes, rates, listed = sizes_of(
                 candidates, counts[rows] * 1.0, genes, self.entries, self.reference
             )
-        chosen = explain(basis[rows], sizes, rates, self._liking[[term.entry for term in candidates]], listed)
+            chosen = explain(hits[rows], sizes, rates, names, listed)
         leaders = rows[chosen.terms if specific.any() else chosen.terms[:1]]
         measures = zip(leaders.tolist(), chosen.weight.tolist(), chosen.evidence.tolist(), strict=False)
         found = [Found(terms[row], [], weight, evidence) for row, weight, evidence in measures]
@@ -65,17 +67,15 @@ class GeneFolder:
         return found
 
     @cached_property
-    def _liking(self) -> Floats:
+    def _names(self) -> Names:
         """Of terms that fit alike, a biologist wants the process or pathway with the short, plain name."""
-        return np.array(
-            [
-                (0.93 if entry.namespace in ("molecular_function", "cellular_component") else 1.0)
-                * (0.85 if entry.name.endswith("binding") else 1.0)
-                * (0.97 if "regulation of" in entry.name.lower() else 1.0)
-                * 0.98 ** min(max(entry.name.count(" ") - 2, 0), 20)
-                for entry in self.entries
-            ]
-        )
+        is_process = np.array([entry.namespace not in _NO_PROCESSES for entry in self.entries], np.bool_)
+        plainness = [
+            (0.97 if "regulation of" in entry.name.lower() else 1)
+            * 0.98 ** min(max(entry.name.count(" ") - 2, 0), 20)
+            for entry in self.entries
+        ]
+        return Names(np.where(is_process, 1, 0.93) * plainness, is_process)
 
 
 def _joined(hits: csr_array[np.bool_], leaders: Indices) -> Indices:

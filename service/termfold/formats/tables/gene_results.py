@@ -109,7 +109,9 @@ def _values(table: Table, roles: Roles) -> dict[str, Numbers]:
             [signs.get(cell, 0) for cell in table.columns[roles["direction"]]], np.float64
         )
     if "score" in roles:
-        values["scores"] = _numbers(table, roles["score"])
+        scores = _numbers(table, roles["score"])
+        # A test against a least effect gives most genes a statistic of 0, which ranks them poorly.
+        values |= {} if "effects" in values and np.mean(scores == 0) > 0.25 else {"scores": scores}
     elif "raw_p_value" in roles and "effects" in values:  # as a z-score is, far out
         distance = np.sqrt(-2 * np.log(np.maximum(_p_values(table, roles["raw_p_value"]), 1e-320)))
         values["scores"] = np.sign(values["effects"]) * distance
