@@ -76,38 +76,36 @@ def named(scores, sets):
     return pd.Series(scores, genes), {f"S{row}": each.tolist() for row, each in enumerate(members)}
 
 
-def multilevel(scores, sets):
-    key = hashlib.sha256(pickle.dumps((gseapy.__version__, scores.tolist(), sets.indices.tolist())))
-    path = KEPT / f"{key.hexdigest()}.csv"
+def multilevel(scores, sets, **options):
+    given = (gseapy.__version__, scores.tolist(), sets.indices.tolist(), *options.items())
+    path = KEPT / f"{hashlib.sha256(pickle.dumps(given)).hexdigest()}.csv"
     if not path.exists():
         ranking, library = named(scores, sets)
-        found = gseapy.prerank(ranking, library, method="multilevel", ascending=None, threads=1).res2d
+        found = gseapy.prerank(ranking, library, method="multilevel", ascending=None, threads=1, **options)
         KEPT.mkdir(exist_ok=True)
-        found.set_index("Term").reindex(list(library))[["ES", "NES", "NOM p-val"]].to_csv(path)
-    return pd.read_csv(path, float_precision="round_trip")
+        found.res2d.set_index("Term").reindex(list(library))[["ES", "NES", "NOM p-val"]].to_csv(path)
+    return pd.read_csv(path)
 
 
 def agreement(seed):
-    print("| Ranking | Genes | Sets | Under 1e-3 | Lowest p | RMS log10 ratio | RMS NES error | ES error |")
-    print("|---" + "|--:" * 7 + "|")
-    worst = 0
+    print("| Ranking | Genes | Under 1e-3 | Lowest p | RMS log10 ratio | RMS NES error | ES error | Note |")
+    print("|---" + "|--:" * 6 + "|---|")
+    met = True
     for name, (scores, sets) in chain(real_rankings(), made_rankings(seed)):
         ours, theirs = preranked(scores, sets), multilevel(scores, sets)
         logs = np.c_[ours.log_p / np.log(10), np.log10(theirs["NOM p-val"])]
-        low = logs[logs.min(axis=1) < -3]  # without those for which gseapy gives none
-        apart = rms(low[:, 0] - low[:, 1])
-        worst = max(worst, apart)
-        cells = [
-            name,
-            f"{len(scores):,}",
-            f"{sets.shape[0]:,}",
-            str(len(low)),
-            f"{10 ** low[:, 0].min():.0e}",
-        ]
-        cells += [f"{apart:.2f}", f"{rms(ours.nes / theirs['NES'] - 1):.3f}"]
-        cells += [f"{np.abs(ours.enrichment_scores - theirs['ES']).max():.0e}"]
+        low = logs.min(axis=1) < -3  # without those for which gseapy gives none
+        apart, note = rms(logs[low, 0] - logs[low, 1]), ""
+        if apart > MOST_RMS:  # then see whose noise it is
+            finer = np.log10(multilevel(scores, sets[low], sample_size=1_001)["NOM p-val"])
+            to_ours, to_theirs = (rms(finer - column) for column in logs[low].T)
+            note = f"From gseapy with 1,001 samples, we differ by {to_ours:.2f} and gseapy by {to_theirs:.2f}"
+            met &= to_ours <= MOST_RMS
+        cells = [name, f"{len(scores):,}", str(low.sum()), f"{10 ** logs[:, 0].min():.0e}", f"{apart:.2f}"]
+        cells += [f"{rms(ours.nes / theirs['NES'] - 1):.3f}"]
+        cells += [f"{np.abs(ours.enrichment_scores - theirs['ES']).max():.0e}", note]
         print("|", " | ".join(cells), "|", flush=True)
-    return worst <= MOST_RMS
+    return met
 
 
 def rms(values):
