@@ -9,7 +9,7 @@ from litestar.handlers import HTTPRouteHandler
 from termfold.api.openapi import openapi_document
 from termfold.api.static import static_route
 
-_SWAGGER = Path(str(distribution("flask-swagger-ui").locate_file("flask_swagger_ui/dist")))
+_SWAGGER = Path(str(distribution("swagger-ui-py").locate_file("swagger_ui/static")))
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
