@@ -3,19 +3,22 @@
 import io
 import re
 import zipfile
-import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from typing import IO
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from termfold.errors import Invalid, Unreadable, UnsupportedMedia, a_few, check_limit
+from termfold.errors import Invalid, Refusal, Unreadable, UnsupportedMedia, a_few, check_limit
 from termfold.formats.tables.cells import cell_text
 from termfold.formats.tables.grid import Grid, Row
 from termfold.formats.upload import File, inflated_too_far
 from termfold.model.limits import Limits
+
+Values = Callable[[], Iterable[Iterable[object]]]  # the rows of a sheet, as often as they are asked for
 
 XLSX, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _CHUNK = 2**20
@@ -24,39 +27,79 @@ _SHARED_STRING = re.compile(rb"""\st=["']s["'][^<]*<(?:\w+:)?v>(\d{1,12})<""")
 _STRING_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")
 
 
+@dataclass(frozen=True)
+class _Sheet:
+    name: str
+    visible: bool
+    load: Callable[[], Values | None]  # None if it is empty
+
+
 def sheet_grids(file: File, pointer: str, sheet: str | None, limits: Limits) -> list[Grid]:
     """The sheet of that name, or else every sheet that is visible."""
     try:
-        if file.data.startswith(XLSX):
-            _check_size(zipfile.ZipFile(io.BytesIO(file.data)), pointer, limits)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
-        sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-        names = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
+        sheets = (_xlsx_sheets if file.data.startswith(XLSX) else _xls_sheets)(file.data, pointer, limits)
+        chosen = [each for each in sheets if each.visible]
         if sheet is not None:
-            names = [each.name for each in sheets if each.name.casefold() == sheet.casefold()]
-            if not names:
-                detail = f"There is no sheet '{a_few([sheet])}'. Use one of: {a_few(book.sheet_names, 30)}."
+            chosen = [each for each in sheets if each.name.casefold() == sheet.casefold()]
+            if not chosen:
+                names = a_few((each.name for each in sheets), 30)
+                detail = f"There is no sheet '{a_few([sheet])}'. Use one of: {names}."
                 raise Invalid("unknown_sheet", detail, "/sheet")
-        loaded = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
-    except (
-        CalamineError,
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        OSError,
-        RuntimeError,
-        ValueError,
-    ) as error:
+        loaded = [(each.name, values) for each in chosen if (values := each.load())]
+    except (Refusal, MemoryError):
+        raise
+    except Exception as error:  # xlrd meets a damaged file with whatever error comes
         detail = (
             f"The workbook '{file.name}' cannot be read ({a_few([error])}). Save it again as xlsx or CSV."
         )
         raise Unreadable("bad_workbook", detail, pointer) from None
-    return [Grid(file.name, pointer, partial(_rows, each), sheet=each.name) for each in loaded if each.start]
+    return [Grid(file.name, pointer, partial(_rows, values), sheet=name) for name, values in loaded]
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[Row]:
-    for line, values in enumerate(sheet.iter_rows(), 1):
-        if any(cells := [cell_text(value) for value in values]):
+def _xlsx_sheets(data: bytes, pointer: str, limits: Limits) -> list[_Sheet]:
+    _check_size(zipfile.ZipFile(io.BytesIO(data)), pointer, limits)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+
+    def load(name: str) -> Values | None:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        return sheet.iter_rows if sheet.start else None
+
+    return [
+        _Sheet(each.name, each.visible == SheetVisibleEnum.Visible, partial(load, each.name))
+        for each in book.sheets_metadata
+        if each.typ == SheetTypeEnum.WorkSheet
+    ]
+
+
+def _xls_sheets(data: bytes, pointer: str, limits: Limits) -> list[_Sheet]:
+    """By xlrd, since calamine refuses the slightly irregular files of programs such as ClueGO."""
+    import xlrd
+
+    book, cells = xlrd.open_workbook(file_contents=data, logfile=io.StringIO(), on_demand=True), 0
+    for sheet in book:
+        cells += sheet.nrows * max(sheet.ncols, 16)  # even an empty row takes that much memory
+        _check_cells(cells, pointer, limits)
+
+    def value(kind: int, stored: object) -> object:
+        if kind == xlrd.XL_CELL_DATE:
+            with suppress(OverflowError, ValueError):
+                return xlrd.xldate_as_datetime(stored, book.datemode)
+        return (
+            bool(stored) if kind == xlrd.XL_CELL_BOOLEAN else None if kind == xlrd.XL_CELL_ERROR else stored
+        )
+
+    def load(sheet: xlrd.sheet.Sheet) -> Values | None:
+        def rows() -> Iterator[Iterable[object]]:
+            return (map(value, sheet.row_types(row), sheet.row_values(row)) for row in range(sheet.nrows))
+
+        return rows if sheet.nrows else None
+
+    return [_Sheet(each.name, each.visibility == 0, partial(load, each)) for each in book.sheets()]
+
+
+def _rows(values: Values) -> Iterator[Row]:
+    for line, row in enumerate(values(), 1):
+        if any(cells := [cell_text(value) for value in row]):
             yield Row(line, cells)
 
 
@@ -86,10 +129,14 @@ def _check_size(archive: zipfile.ZipFile, pointer: str, limits: Limits) -> None:
                 raise zipfile.BadZipFile("a size in it is false")
         if b"sheet" in member.filename.lower().encode():
             cells += rows * max(map(_column_number, columns))
-        advice = "Delete the cells far outside the table, or save it as CSV."
-        check_limit(cells, limits.cells, "cells of the workbook", advice, pointer)
+        _check_cells(cells, pointer, limits)
     if sum(count * sum(lengths[int(key) : int(key) + 1]) for key, count in uses.items()) > limits.body_bytes:
         raise inflated_too_far(limits.body_bytes)
+
+
+def _check_cells(cells: int, pointer: str, limits: Limits) -> None:
+    advice = "Delete the cells far outside the table, or save it as CSV."
+    check_limit(cells, limits.cells, "cells of the workbook", advice, pointer)
 
 
 def _whole_tags(stream: IO[bytes]) -> Iterator[bytes]:
