@@ -1,7 +1,12 @@
 """What can go wrong with a call."""
 
+from typing import TYPE_CHECKING
+
 import httpx
 import msgspec
+
+if TYPE_CHECKING:
+    from .server import Server
 
 
 class TermfoldWarning(UserWarning):
@@ -64,13 +69,15 @@ class _Problem(msgspec.Struct):
     pointer: str | None = None
 
 
-def error_of(response: httpx.Response, body: memoryview) -> ServiceError:
+def error_of(response: httpx.Response, body: memoryview, server: "Server") -> ServiceError:
     try:
         problem = msgspec.json.decode(body, type=_Problem)
     except msgspec.DecodeError:  # a proxy's own page
-        detail = f"{response.url.path} answered {response.status_code} {response.reason_phrase}."
-        problem = _Problem("unexpected_reply", detail)
-    return error_for(response.status_code, problem.code, problem.detail, problem.pointer)
+        detail = f"{server.address} answered {response.status_code} {response.reason_phrase}."
+        return error_for(response.status_code, "unexpected_reply", server.without_secrets(detail), None)
+    return error_for(
+        response.status_code, problem.code, server.without_secrets(problem.detail), problem.pointer
+    )
 
 
 def error_for(status: int, code: str, detail: str, pointer: str | None) -> ServiceError:

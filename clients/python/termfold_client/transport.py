@@ -3,7 +3,6 @@
 import asyncio
 import math
 import random
-import ssl
 import sys
 import time
 from collections.abc import Mapping, Sequence
@@ -15,27 +14,13 @@ from typing import Any
 import httpx
 
 from .errors import Busy, Unreachable, error_of
+from .server import Server as Server
 
 Part = tuple[str, tuple[str, bytes, str]]  # its name, then file name, content and media type
 
 # The service is stateless, so a call that was cut off is as safe to repeat as one that never began.
 _CUT_OFF = (httpx.NetworkError, httpx.ConnectTimeout, httpx.RemoteProtocolError)
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 30.0
-
-
-@dataclass(frozen=True)
-class Server:
-    url: str
-    api_key: str | None = field(repr=False)
-    timeout: float | None
-    retries: int
-    verify: ssl.SSLContext | bool
-
-    def httpx_settings(self) -> dict[str, Any]:
-        # A key read from a file ends in a newline, and httpx would quote the key in its complaint.
-        headers = {"Authorization": f"Bearer {self.api_key.strip()}"} if self.api_key else {}
-        timeout = httpx.Timeout(self.timeout, connect=10)
-        return {"base_url": self.url, "headers": headers, "timeout": timeout, "verify": self.verify}
 
 
 @dataclass(frozen=True)
@@ -84,7 +69,7 @@ def send(http: httpx.Client, server: Server, call: Call) -> Reply:
             reply = Reply(response)
             for piece in response.iter_bytes():
                 reply.add(piece)
-            return _checked(reply)
+            return _checked(reply, server)
         time.sleep(attempts.pause)
 
 
@@ -96,7 +81,7 @@ async def send_async(http: httpx.AsyncClient, server: Server, call: Call) -> Rep
                 reply = Reply(response)
                 async for piece in response.aiter_bytes():
                     reply.add(piece)
-                return _checked(reply)
+                return _checked(reply, server)
         await asyncio.sleep(attempts.pause)
 
 
@@ -119,15 +104,14 @@ class _Attempts:
             self.failed += 1
             return True
         if isinstance(error, httpx.RequestError):
-            address = httpx.URL(self.server.url).copy_with(userinfo=b"")
-            raise Unreachable(f"No answer from {address}: {error!r}") from error
+            raise Unreachable(f"No answer from {self.server.address}: {error!r}") from error
         return False
 
 
-def _checked(reply: Reply) -> Reply:
+def _checked(reply: Reply, server: Server) -> Reply:
     if reply.head.is_success:
         return reply
-    error = error_of(reply.head, reply.body)
+    error = error_of(reply.head, reply.body, server)
     if isinstance(error, Busy):
         error.retry_after = _seconds_until(reply.head.headers.get("Retry-After", ""))
     raise error

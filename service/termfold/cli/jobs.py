@@ -82,7 +82,7 @@ def run_there(url: str, order: Order, progress: Progress) -> Notes:
         )
     except (errors.InvalidInput, errors.TooLarge) as refusal:
         raise InputRefused(refusal.code, refusal.detail, refusal.pointer) from None
-    except (errors.TermfoldError, httpx.InvalidURL) as error:
+    except errors.TermfoldError as error:
         advice = " Set TERMFOLD_API_KEY." if isinstance(error, errors.Unauthorized) else ""
         raise NoService(printable(f"{error}{advice}")) from None
     except msgspec.DecodeError:
