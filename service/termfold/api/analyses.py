@@ -19,6 +19,7 @@ from termfold.formats.query import check_names, output_options
 from termfold.render.output import FORMATS, negotiate
 from termfold.runtime import series
 from termfold.runtime.attempts import run_when_admitted
+from termfold.runtime.faults import unexpected
 from termfold.runtime.messages import Reply, Task
 from termfold.runtime.pool import Pool
 from termfold.runtime.spool import size_of
@@ -61,6 +62,8 @@ async def _scratch(pool: Pool) -> AsyncIterator[tuple[Path, Callable[[int], None
     with pool.admission.spooling() as hold:
         try:
             yield folder, hold
+        except OSError as error:
+            raise unexpected(error, pool.scratch) from None
         finally:
             if folder.exists():  # in a thread, since freeing a large file would hold up the probes
                 await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)

@@ -7,7 +7,7 @@ import msgspec
 from litestar import Request, Response
 from litestar.exceptions import HTTPException
 
-from termfold.errors import Refusal
+from termfold.errors import Refusal, Unreadable
 from termfold.model.service import Problem
 from termfold.runtime import series
 from termfold.runtime.faults import unexpected
@@ -19,11 +19,6 @@ _HEADERS = {
 }
 # The rest of a refused body is read and dropped, since many clients listen only once they have sent it.
 _WORTH_DRAINING = 256 * 2**20
-_ROUTING = {
-    400: ("bad_request", "The request's headers are not valid HTTP."),
-    404: ("not_found", "There is no such path. /docs lists the paths."),
-    405: ("method_not_allowed", "This path does not take this method. Analyses take POST."),
-}
 
 
 class Unauthorized(Refusal):
@@ -34,14 +29,32 @@ class Stalled(Refusal):
     status = 408
 
 
+class NotFound(Refusal):
+    status = 404
+
+
+class WrongMethod(Refusal):
+    status = 405
+
+
+_ROUTING = {
+    each.status: each
+    for each in [
+        Unreadable("bad_request", "The request's headers are not valid HTTP."),
+        NotFound("not_found", "There is no such path. /docs lists the paths."),
+        WrongMethod("method_not_allowed", "This path does not take this method. Analyses take POST."),
+    ]
+}
+
+
 def problem_response(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
-    headers, pointer = {}, None
+    headers = {}
     if isinstance(error, HTTPException) and error.status_code in _ROUTING:
-        status, (code, detail), headers = error.status_code, _ROUTING[error.status_code], error.headers or {}
+        refusal, headers = _ROUTING[error.status_code], error.headers or {}
     else:
         refusal = error if isinstance(error, Refusal) else unexpected(error)
-        status, code, detail, pointer = refusal.status, refusal.code, refusal.detail, refusal.pointer
         request.state.log["trace"] = getattr(refusal, "trace", None)
+    status, code, detail, pointer = refusal.status, refusal.code, refusal.detail, refusal.pointer
     if status == 413 and float(request.headers.get("content-length", "inf")) > _WORTH_DRAINING:
         headers = {"connection": "close"}
     request.state.log["code"] = code

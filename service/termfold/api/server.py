@@ -1,13 +1,15 @@
 """Running the service until a signal stops it."""
 
+import os
 import signal
 import socket
 
 from termfold import __version__
 from termfold.errors import Invalid
+from termfold.places import temporary_folder
 from termfold.runtime.logs import configure_logs, log
 from termfold.runtime.sizing import size_server
-from termfold.runtime.worker import start_template
+from termfold.runtime.template import start_template
 from termfold.settings import Settings
 
 
@@ -15,6 +17,7 @@ def run_server(host: str, port: int, settings: Settings) -> None:
     configure_logs(settings.log_level)
     sizing = size_server(settings)
     listener = _listen(host, port)
+    os.environ["TMPDIR"] = str(temporary_folder())  # the workers' too, whose own may be full by then
     start_template()
 
     # Imported only now, while the template warms up on another core.

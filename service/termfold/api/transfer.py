@@ -1,8 +1,9 @@
 """Bodies in and replies out, within bounds of size and time."""
 
 import asyncio
+import io
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -58,30 +59,25 @@ def _check_size(size: int, held: int, pool: Pool) -> None:
 
 
 async def send_reply(reply: Reply, name: str, send: Send, patience: float) -> None:
-    format = reply.format
+    format, body, size = reply.format, reply.body, size_of(reply.body)
     charset = "; charset=utf-8" if format.media_type.startswith("text/") else ""
     headers = reply.headers | {
         "content-type": format.media_type + charset,
-        "content-length": str(size_of(reply.body)),
+        "content-length": str(size),
         "content-disposition": f'inline; filename="{name}{format.suffix}"',
         "vary": "accept",
     }
     encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
-    await send({"type": "http.response.start", "status": 200, "headers": encoded})
-    for chunk, more in _chunks(reply.body):
-        try:
-            async with asyncio.timeout(patience):
-                await send({"type": "http.response.body", "body": chunk, "more_body": more})
-        except TimeoutError:
-            raise HungUp from None
-        await asyncio.sleep(0)  # a fast reader never makes `send` wait
-
-
-def _chunks(payload: Payload) -> Iterator[tuple[bytes, bool]]:
-    if isinstance(payload, bytes):
-        yield payload, False
-        return
-    size = size_of(payload)
-    with payload.open("rb", buffering=0) as file:
-        while chunk := file.read(_CHUNK):
-            yield chunk, file.tell() < size
+    # Opened before the status is sent, after which nobody could be told that the file is gone.
+    with io.BytesIO(body) if isinstance(body, bytes) else body.open("rb", buffering=0) as file:
+        await send({"type": "http.response.start", "status": 200, "headers": encoded})
+        more = True
+        while more:
+            chunk = file.read(_CHUNK)
+            more = bool(chunk) and file.tell() < size
+            try:
+                async with asyncio.timeout(patience):
+                    await send({"type": "http.response.body", "body": chunk, "more_body": more})
+            except TimeoutError:
+                raise HungUp from None
+            await asyncio.sleep(0)  # a fast reader never makes `send` wait

@@ -1,16 +1,20 @@
 """How kernels are compiled, and how they share cores."""
 
+import logging
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
+
+from termfold.places import place_font_cache, spare_cache
 
 Floats = NDArray[np.float64]
 Singles = NDArray[np.float32]
@@ -23,16 +27,53 @@ F = TypeVar("F", bound=Callable[..., Any])
 _WORTH_A_THREAD = 500_000
 _threads = os.cpu_count() or 1
 
+place_font_cache()  # here, since every analysis loads this module, and does so before Matplotlib
+
 
 def kernel(function: F) -> F:
     """Compile on first use, cache on disk, and release the GIL."""
-    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return _compiled(function)
 
 
 def summing_kernel(function: F) -> F:
     """A kernel whose sums may be reordered, so that they vectorise."""
-    compile_ = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "nsz"})
-    return cast(F, compile_(function))
+    return _compiled(function, fastmath={"reassoc", "nsz"})
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """What `cache=True` gives, except that a full disk costs only the cache, and not the job."""
+
+    def save_overload(self, signature: object, code: object) -> None:
+        try:
+            super().save_overload(signature, code)
+        except OSError:
+            _say_uncached()
+            with suppress(OSError):
+                self.flush()  # the index is written first, and may now point to an older version's code
+
+
+def _compiled(function: F, **options: object) -> F:
+    dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    try:
+        dispatcher._cache = _cache_of(function)
+    except (OSError, RuntimeError):
+        _say_uncached()
+    return cast(F, dispatcher)
+
+
+def _cache_of(function: object) -> _Cache:
+    with suppress(RuntimeError):  # NUMBA_CACHE_DIR, the package and the user's cache are all read-only
+        return _Cache(function)
+    numba.config.CACHE_DIR = spare_cache("numba")
+    return _Cache(function)
+
+
+@cache
+def _say_uncached() -> None:
+    logging.getLogger("termfold").warning(
+        "The compiled kernels cannot be kept, so each start is slow. "
+        "Set NUMBA_CACHE_DIR to a folder that has room and can be written to."
+    )
 
 
 @cache

@@ -23,7 +23,7 @@ from termfold.runtime.headers import reply_headers
 from termfold.runtime.isolation import isolated
 from termfold.runtime.machine import MB, own_memory
 from termfold.runtime.messages import Grant, HandedBack, Reply, Task
-from termfold.runtime.spool import Spool
+from termfold.runtime.spool import Spool, make_in_scratch
 from termfold.settings import Settings
 
 _BASE = 24 * MB
@@ -33,7 +33,8 @@ _AS_IMAGE, _AS_ARROW, _AS_TEXT = 4, 8, 22  # bytes per cell of a similarity matr
 def run_job(task: Task, grant: Grant, settings: Settings, cache: Path) -> Reply:
     use_threads(grant.threads)
     pa.set_cpu_count(grant.threads)
-    task.folder.mkdir(0o700, parents=True, exist_ok=True)
+    make_in_scratch(task.folder)
+    make_in_scratch(cache)
     tempfile.tempdir = str(task.folder)  # so that no library's files outlast the request
     try:
         with Spool(task.folder / "reply") as sink:

@@ -14,7 +14,8 @@ from termfold.runtime.admission import Admission
 from termfold.runtime.faults import Busy, Failed, unexpected
 from termfold.runtime.logs import log
 from termfold.runtime.sizing import Sizing
-from termfold.runtime.worker import Worker, stop_template
+from termfold.runtime.template import stop_template
+from termfold.runtime.worker import Worker
 from termfold.settings import Settings
 
 _STARTS = 3  # that may fail in a row
@@ -34,7 +35,6 @@ class Pool:
         self._expose()
         with tempfile.TemporaryDirectory(prefix="termfold-", ignore_cleanup_errors=True) as folder:
             self.scratch, self.cache = Path(folder), Path(folder, "ontologies")
-            self.cache.mkdir()
             lanes = [False] * self.sizing.workers + [True]
             keepers = [asyncio.create_task(self._keep(express, give_up)) for express in lanes]
             try:

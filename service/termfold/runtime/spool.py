@@ -4,6 +4,8 @@ import io
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from termfold.places import private_folder
+
 if TYPE_CHECKING:
     from typing_extensions import Buffer
 
@@ -23,7 +25,7 @@ class Spool(io.BufferedIOBase):
 
     def write(self, data: "Buffer", /) -> int:
         if isinstance(self._sink, io.BytesIO) and self.tell() + memoryview(data).nbytes > INLINE_BYTES:
-            self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            make_in_scratch(self._path.parent)
             start, self._sink = self._sink.getvalue(), self._path.open("wb")
             self._sink.write(start)
         return self._sink.write(data)
@@ -43,6 +45,12 @@ class Spool(io.BufferedIOBase):
     def finish(self) -> Payload:
         self.close()
         return self._payload
+
+
+def make_in_scratch(folder: Path) -> None:
+    """With the scratch folder that holds it, since a cleaner of TMPDIR may have removed that."""
+    private_folder(folder.parent)
+    folder.mkdir(exist_ok=True)
 
 
 def size_of(payload: Payload) -> int:

@@ -61,7 +61,7 @@ def perform(task: Task, grant: Grant, settings: Settings, cache: Path) -> Reply:
     except (Refusal, HandedBack):
         raise
     except BaseException as error:  # a panic in Rust is no Exception, and must not reach the event loop
-        raise unexpected(error) from None
+        raise unexpected(error, task.folder.parent) from None
 
 
 def _end_with_server(scratch: Path) -> None:

@@ -3,9 +3,7 @@
 import asyncio
 import multiprocessing
 import multiprocessing.connection
-import multiprocessing.forkserver
 import os
-import sys
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
@@ -15,40 +13,18 @@ from typing import ParamSpec, TypeVar
 import psutil
 
 from termfold.runtime import tasks
-from termfold.runtime.machine import MB, own_memory
+from termfold.runtime.machine import own_memory
+from termfold.runtime.template import START_METHOD, start_template
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-# Elsewhere, system libraries do not survive a fork, so each worker warms up by itself.
-_FORKED = sys.platform == "linux"
-
-
-def start_template() -> None:
-    """Start the process that warms up once, and then forks the workers."""
-    if _FORKED:
-        # glibc then keeps up to 80 MB of freed matrices, which saves the next job its page faults.
-        os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(32 * MB))
-        os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(80 * MB))
-        multiprocessing.set_forkserver_preload(["termfold.runtime.preload"])
-        multiprocessing.forkserver.ensure_running()
-
-
-def stop_template() -> None:
-    """It would end by itself, but not before its warm-up has."""
-    for child in psutil.Process().children():
-        with suppress(psutil.Error):
-            if "multiprocessing.forkserver" in " ".join(child.cmdline()):
-                child.kill()
 
 
 class Worker:
     def __init__(self, express: bool) -> None:
         self.express = express
         self.end_reason: str | None = None  # why it was ended
-        self._executor = ProcessPoolExecutor(
-            1, multiprocessing.get_context("forkserver" if _FORKED else "spawn")
-        )
+        self._executor = ProcessPoolExecutor(1, multiprocessing.get_context(START_METHOD))
         self._process: psutil.Process | None = None
         self._first_memory = 0
 
@@ -57,6 +33,8 @@ class Worker:
         return self._process.pid if self._process else None
 
     async def start(self, scratch: Path) -> None:
+        _leave_removed_folder()
+        start_template()  # again, if it was killed
         # The first `submit` blocks until the template is warm.
         begun = await asyncio.to_thread(self._executor.submit, tasks.begin, scratch)
         self._process = psutil.Process(await asyncio.wrap_future(begun))
@@ -90,3 +68,11 @@ class Worker:
             gone = thread.submit(lambda: multiprocessing.connection.wait([processes[0].sentinel]))
             thread.shutdown(wait=False)
             await asyncio.wrap_future(gone)
+
+
+def _leave_removed_folder() -> None:
+    """A worker starts in the server's working folder, which may have been cleaned away too."""
+    try:
+        Path.cwd()
+    except FileNotFoundError:
+        os.chdir("/")

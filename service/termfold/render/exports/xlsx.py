@@ -1,22 +1,23 @@
 """An Excel workbook. Every cell is written with its type, so text never becomes a formula, link or date."""
 
+import io
 import math
-import shutil
 from dataclasses import replace
 from datetime import UTC, datetime
-from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 import pyarrow as pa
 import pyarrow.compute as pc
 from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.utility import xl_rowcol_to_cell
 from xlsxwriter.worksheet import Worksheet
 
 from termfold.errors import check_limit
 from termfold.model.common import Result
 from termfold.model.outcome import Outcome
+from termfold.places import temporary_folder
 from termfold.render.exports.flat import flat_table
 from termfold.render.exports.records import texts
 from termfold.render.exports.sheets import WorkbookSheet, sheets_of
@@ -53,13 +54,15 @@ def write_xlsx(outcome: Outcome[Result], sink: BinaryIO) -> None:
         check_limit(
             len(sheet.grid.names), _MOST_COLUMNS, "columns of an Excel sheet", "Ask for csv.", "/format"
         )
-    # Through a file, since a zip archive differs when its sink cannot seek.
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "result.xlsx")
-        with Workbook(path, {"constant_memory": True, "tmpdir": folder}) as workbook:
-            _Book(workbook).fill(sheets)
-        with path.open("rb") as file:
-            shutil.copyfileobj(file, sink)
+    archive = io.BytesIO()  # a zip archive differs when its sink cannot seek
+    with TemporaryDirectory(dir=temporary_folder(), ignore_cleanup_errors=True) as folder:
+        try:
+            with Workbook(archive, {"constant_memory": True, "tmpdir": folder}) as workbook:
+                _Book(workbook).fill(sheets)
+        except (FileCreateError, OSError) as error:
+            cause = error if isinstance(error, OSError) else error.args[0]
+            raise OSError(cause.errno, cause.strerror, folder) from None
+    sink.write(archive.getbuffer())
 
 
 def _typed(column: pa.ChunkedArray) -> pa.ChunkedArray:
