@@ -7,10 +7,12 @@ import json
 import os
 import queue
 import re
+import shlex
 import signal
 import socket
 import subprocess
 import sys
+from functools import partial
 
 import click
 import httpx
@@ -118,15 +120,37 @@ def test_a_failed_run_touches_no_file(tmp_path, where):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("old.tsv", "precious")]
 
 
-def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
+def test_a_failing_second_output_leaves_the_first(tmp_path, monkeypatch):
     def fill_up(source, file):
         file.write(source.read(10))
-        raise OSError(28, "No space left on device")
+        if len(list(tmp_path.iterdir())) > 2 or (tmp_path / "old.tsv").read_text() != "precious":
+            raise OSError(28, "No space left on device")
 
     (tmp_path / "old.tsv").write_text("precious")
     monkeypatch.setattr("shutil.copyfileobj", fill_up)
-    assert "No space" in termfold("binary-cut", "-o", "old.tsv", input=IDS, code=1).stderr
+    ended = termfold("binary-cut", "-o", "old.tsv", "-o", "new.csv", input=IDS, code=1)
+    assert "new.csv: No space" in ended.stderr
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("old.tsv", "precious")]
+
+
+@pytest.mark.parametrize("line", ["-o s.csv < s.csv", "-o link.csv - < s.csv", "s.csv -f csv >> s.csv"])
+def test_the_shell_cannot_make_an_input_an_output(tmp_path, line):
+    (tmp_path / "s.csv").write_text(IDS)
+    (tmp_path / "link.csv").symlink_to("s.csv")
+    ended = subprocess.run(
+        f"{shlex.join(TERMFOLD)} binary-cut {line}", shell=True, capture_output=True, text=True
+    )
+    assert (ended.returncode, "also an input" in ended.stderr) == (2, True)
+    assert (tmp_path / "s.csv").read_text() == IDS
+
+
+def test_a_reader_that_leaves_early_costs_no_file(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [*TERMFOLD, "binary-cut", "-qo", "-", "-o", "a.tsv"]
+    ended = subprocess.run(command, input="GO:0006281", stdout=writer, stderr=subprocess.PIPE, text=True)
+    os.close(writer)
+    assert (ended.stderr, len(rows((tmp_path / "a.tsv").read_text()))) == ("", 1)
 
 
 def test_an_output_keeps_its_link_and_permissions_and_a_pipe_stays_a_pipe(tmp_path):
@@ -232,7 +256,8 @@ def test_a_terminal_shows_a_spinner_and_an_interrupt_leaves_nothing(tmp_path, sa
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = f"http://127.0.0.1:{silent.getsockname()[1]}"
         command = [*TERMFOLD, "compress", samples / "expression.tsv", "-o", "report.html", "--url", url]
-        with subprocess.Popen(command, stderr=child, env=environment) as process:
+        heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background job ignores it
+        with subprocess.Popen(command, stderr=child, env=environment, preexec_fn=heed) as process:
             os.close(child)
             shown = b""
             while b"Waiting for the service" not in shown:

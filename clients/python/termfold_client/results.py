@@ -14,6 +14,7 @@ import httpx
 from msgspec import Struct
 
 from . import tables
+from .drafts import write_whole
 from .errors import TermfoldError
 from .transport import Call, Server, send, send_async
 
@@ -90,14 +91,16 @@ class Result(Struct, dict=True, kw_only=True):
     def save(self, path: str | PathLike[str], **options: Unpack[OutputOptions]) -> Path:
         """Write a table, figure or report, in the format of the path's ending.
 
-        A service keeps nothing, so there this runs the analysis again.
+        A file is replaced whole or not at all. A service keeps nothing, so there this runs the analysis
+        again.
         """
-        Path(path).write_bytes(self._origin().file(_with_format(Path(path), options)))
+        write_whole(Path(path), io.BytesIO(self._origin().file(_with_format(Path(path), options))))
         return Path(path)
 
     async def save_async(self, path: str | PathLike[str], **options: Unpack[OutputOptions]) -> Path:
         """As `save`, without blocking."""
-        Path(path).write_bytes(await self._origin().file_async(_with_format(Path(path), options)))
+        content = await self._origin().file_async(_with_format(Path(path), options))
+        await asyncio.to_thread(write_whole, Path(path), io.BytesIO(content))
         return Path(path)
 
     def notes(self) -> list[str]:

@@ -7,8 +7,8 @@ from functools import partial
 from inspect import getdoc
 from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import Any
+from tempfile import SpooledTemporaryFile
+from typing import Any, BinaryIO, cast
 
 import click
 
@@ -127,13 +127,17 @@ def _run(
     parts = [_part(name, path) for name, path in inputs]
     # No output is touched before all are complete.
     with ExitStack() as stack:
-        sinks = [(output.format, stack.enter_context(TemporaryFile())) for output in outputs]
+        sinks = [(output.format, stack.enter_context(_sink())) for output in outputs]
         order = Order(operation, parts, list(query_of(options)), sinks)
         with progress_display(quiet) as progress:
             notes = run_there(url, order, progress) if url else run_here(order, progress)
         show_warnings(*notes)
-        for output, (_, draft) in zip(outputs, sinks, strict=True):
-            deliver(draft, output.path)
+        deliver([(output.path, sink) for output, (_, sink) in zip(outputs, sinks, strict=True)])
+
+
+def _sink() -> BinaryIO:
+    """Only a large result needs room in the temporary folder."""
+    return cast(BinaryIO, SpooledTemporaryFile(64 * 2**20))
 
 
 def _part(name: str, path: Path) -> Part:

@@ -1,5 +1,6 @@
 """How a run that fails ends: with one message, and an exit code that a pipeline can act on."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -7,6 +8,7 @@ import click
 
 from termfold.cli.terminal import printable, with_flags
 from termfold.errors import Refusal
+from termfold.places import NO_ROOM
 
 CODES = """\b
 Exit codes:
@@ -46,4 +48,16 @@ def as_exit_codes() -> Iterator[None]:
     except BrokenPipeError:
         raise  # as after `| head`, which click ends quietly
     except OSError as error:
-        raise click.ClickException(str(error)) from None
+        raise click.ClickException(printable(_explained(error))) from None
+    except click.BadParameter as error:  # a URL that was taken for a file, or for another option's value
+        raise click.UsageError(
+            re.sub(r"(https?:/+).*@", r"\1…@", error.format_message()), error.ctx
+        ) from None
+
+
+def _explained(error: OSError) -> str:
+    if error.filename:
+        return f"{error.filename}: {error.strerror}."
+    if error.errno in NO_ROOM:  # outputs are named, so it is a result that was too large to wait in memory
+        return f"The temporary folder has no room: {error.strerror}. Set TMPDIR to another."
+    return f"{error.strerror}." if error.strerror else str(error)

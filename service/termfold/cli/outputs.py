@@ -1,13 +1,14 @@
-"""Where results go. A file is replaced whole or not at all."""
+"""Where results go. The files are all replaced, each one whole, or none is."""
 
 import os
-import secrets
 import shutil
+import stat
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, TextIO
 
 import click
 
@@ -31,36 +32,55 @@ def outputs_for(
     outputs = [Output(path, _format(operation, path, format_name)) for path in paths or [STANDARD]]
     if format_name and all(output.format.name != format_name for output in outputs):
         raise _bad_output(f"Its ending disagrees with --format {format_name}.")
-    for path in paths:
-        if path == STANDARD or _is_stream(path):
-            continue
-        if path.exists() and any(each != STANDARD and path.samefile(each) for each in inputs):
-            raise _bad_output(f"{path} is also an input.")
-        if not os.access(path.resolve().parent, os.W_OK):
-            raise _bad_output(f"The folder of {path} does not exist, or cannot be written to.")
+    read = {_file_behind(path, sys.stdin) for path in inputs} - {None}
     for output in outputs:
-        if output.path == STANDARD and output.format.binary and sys.stdout.isatty():
+        path = output.path
+        if _file_behind(path, sys.stdout) in read:
+            raise _bad_output(f"{'Standard output' if path == STANDARD else path} is also an input.")
+        if not (_is_stream(path) or os.access(path.resolve().parent, os.W_OK)):
+            raise _bad_output(f"The folder of {path} does not exist, or cannot be written to.")
+        if path == STANDARD and output.format.binary and sys.stdout.isatty():
             raise _bad_output(f"A terminal cannot show {output.format.name}. Name a file.")
     return outputs
 
 
-def deliver(content: BinaryIO, path: Path) -> None:
-    content.seek(0)
-    if path == STANDARD or _is_stream(path):
-        with click.open_file(path, "wb") as stream:
+def deliver(contents: Sequence[tuple[Path, IO[bytes]]]) -> None:
+    """What has gone into a stream cannot be taken back, so streams wait until the files' drafts are whole."""
+    from termfold.client.drafts import naming, replacing
+
+    for _, content in contents:
+        content.seek(0)
+    streams = [(path, content) for path, content in contents if _is_stream(path)]
+    reader_left = None
+    with replacing({path: content for path, content in contents if not _is_stream(path)}):
+        for path, content in streams:
+            try:
+                with naming("standard output" if path == STANDARD else path):
+                    _pour(content, path)
+            except BrokenPipeError as error:  # as after `| head`, which is no reason to lose the files
+                reader_left = error
+    if reader_left:
+        raise reader_left
+
+
+def _pour(content: IO[bytes], path: Path) -> None:
+    with click.open_file(path, "wb") as stream:
+        try:
             shutil.copyfileobj(content, stream)
             stream.flush()
-        return
-    path = path.resolve()  # a link stays a link
-    draft = path.with_name(f".termfold-{secrets.token_hex(4)}.part")
-    try:
-        with draft.open("xb") as file:
-            if path.exists():
-                shutil.copymode(path, draft)
-            shutil.copyfileobj(content, file)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        except OSError:
+            with suppress(OSError):
+                stream.close()  # or Python would try the rest again as it exits, and complain
+            raise
+
+
+def _file_behind(path: Path, standard: TextIO) -> tuple[int, int] | None:
+    """What tells a regular file from others, by any of its names, or by the shell's `<` or `>`."""
+    with suppress(OSError):
+        found = os.fstat(standard.fileno()) if path == STANDARD else path.stat()
+        if stat.S_ISREG(found.st_mode):
+            return found.st_dev, found.st_ino
+    return None
 
 
 def _format(operation: Operation, path: Path, name: str | None) -> Format:
@@ -71,15 +91,16 @@ def _format(operation: Operation, path: Path, name: str | None) -> Format:
         return by_ending
     if name:
         return FORMATS[name]
-    if path == STANDARD or _is_stream(path):
+    if _is_stream(path):
         return offered[0]
     endings = ", ".join(each.suffix for each in offered)
     raise _bad_output(f"The ending of {path} picks the format. Use one of {endings}, or add --format.")
 
 
 def _is_stream(path: Path) -> bool:
-    """A pipe or device, such as /dev/null, which must be written to and never replaced."""
-    return path.exists() and not path.is_file()
+    from termfold.client.drafts import is_stream
+
+    return path == STANDARD or is_stream(path)
 
 
 def _bad_output(message: str) -> click.BadParameter:
