@@ -19,6 +19,11 @@ import importlib.util, sys, termfold_client
 assert not any(map(importlib.util.find_spec, ["numpy", "pandas", "pyarrow", "termfold"]))
 print(termfold_client.Client(sys.argv[1]).binary_cut(["GO:0006281"]).clusters[0].label)
 """
+ALONE = """
+import importlib.util, termfold
+assert not any(map(importlib.util.find_spec, ["termfold_client", "flask"]))
+print(*termfold.binary_cut(["GO:0006281", "GO:0006302", "GO:0042110"]).to_pandas()["cluster"])
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -36,10 +41,18 @@ def install(programs, requirement):
     run([programs / "pip", "install", "--quiet", requirement], programs.parent, programs)
 
 
-def from_wheels(folder):
-    """Built by way of the source distributions, so those are checked too."""
+def built(folder, ending):
+    """The wheels are built by way of the source distributions."""
     subprocess.run(["uv", "build", "--quiet", "--all-packages", "--out-dir", folder], cwd=ROOT, check=True)
-    return [next(folder.glob(f"{name}-*.whl")).as_uri() for name in ("termfold", "termfold_client")]
+    return [next(folder.glob(f"{name}-*{ending}")).as_uri() for name in ("termfold", "termfold_client")]
+
+
+def from_wheels(folder):
+    return built(folder, ".whl")
+
+
+def from_sdists(folder):
+    return built(folder, ".tar.gz")
 
 
 def from_git(folder):
@@ -60,11 +73,12 @@ def serving(command, port, folder, programs):
                 os.killpg(process.pid, signal.SIGTERM)  # a shell passes no signal on
 
 
-@pytest.mark.parametrize("sources", [from_wheels, from_git])
+@pytest.mark.parametrize("sources", [from_wheels, from_sdists, from_git])
 def test_service_and_client_install_and_run_the_examples(sources, tmp_path):
     service_source, client_source = sources(tmp_path / "dist")
     service, client = environment(tmp_path / "service"), environment(tmp_path / "client")
     install(service, f"termfold @ {service_source}")
+    assert run(["python", "-c", ALONE], tmp_path, service) == "1 1 2\n"
     install(client, f"termfold-client @ {client_source}")
     port = free_port()
     with serving([service / "termfold", "serve", "--port", str(port)], port, tmp_path, service) as url:
