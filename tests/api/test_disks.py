@@ -70,7 +70,9 @@ def test_a_server_outlives_the_cleaning_of_its_temporary_folder(tmp_path, sample
         assert scratch.stat().st_mode & 0o777 == 0o700
         assert len(list(scratch.glob("ontologies/*"))) == 1
 
-        old = server.worker()
+        assert not server.log(level="error")
+
+        old = server.worker()  # whose first successor may still meet the dying template
         shutil.rmtree(temporary)
         template.kill()
         eventually(lambda: server.log(message="worker ended", pid=old.pid))
@@ -79,7 +81,6 @@ def test_a_server_outlives_the_cleaning_of_its_temporary_folder(tmp_path, sample
         shutil.rmtree(temporary)
     assert server.process.returncode == 0
     assert server.log()[-1]["message"] == "stopped"
-    assert not server.log(level="error")
 
 
 @pytest.fixture(scope="module")
