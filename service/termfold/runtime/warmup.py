@@ -9,6 +9,7 @@ import numpy as np
 
 from termfold import steps
 from termfold.analyses import ANALYSES
+from termfold.analyses.examples import GENES, TERMS
 from termfold.formats.envelope import Part
 from termfold.model.common import Request
 from termfold.model.limits import Limits
@@ -55,3 +56,6 @@ def tiny_jobs(settings: Settings) -> Iterator[TinyJob]:
         yield TinyJob("binary_cut", {"terms": pairs, "splitter": splitter})
     yield TinyJob("binary_cut", {"terms": list("abc"), "matrix": (np.eye(3) * 0.9 + 0.1).tolist()})
     yield TinyJob("binary_cut", b"ID,p.adjust,geneID\nGO:0006281,0.01,ATM/NBN\nGO:0006302,0.02,ATM\n", "csv")
+    ranked = {"ranks": {gene: 3.0 - at for at, gene in enumerate(GENES)}, "min_term_size": 6, "alpha": 1}
+    yield TinyJob("themes", ranked)
+    yield TinyJob("themes", {"terms": TERMS})  # whose sizes are what their p-values imply

@@ -16,13 +16,13 @@ from termfold.analyses.terms.entries import BROAD
 from termfold.errors import Invalid
 from termfold.kernels.compiled import Indices
 from termfold.kernels.gsea.preranked import preranked
+from termfold.kernels.gsea.running_sum import leading_edge
 from termfold.model.common import Notice
 from termfold.model.enrichment import EnrichRequest, ListSummary
 from termfold.model.outcome import RankedSet
 from termfold.model.terms import Direction, Term
 
 SMALLEST_SET, LARGEST_SET = 15, 500
-_SIGNS: dict[Direction, int] = {"up": 1, "down": -1}
 
 
 def test_rankings(
@@ -70,7 +70,7 @@ def _test(ranking: Ranking, genes: Indices, request: EnrichRequest, library: Lib
     members = members[terms]
     sets = csr_array((members.data, places[members.indices], members.indptr), shape=(len(terms), len(genes)))
     tested.note([], len(terms), len(genes))
-    found: dict[Direction, list[Term]] = {way: [] for way in _SIGNS}
+    found: dict[Direction, list[Term]] = {"up": [], "down": []}
     if len(terms):
         result = preranked(scores, sets)
         adjusted = np.minimum(adjust_continuous(result.log_p, request.correction or "fdr"), 0)
@@ -79,16 +79,15 @@ def _test(ranking: Ranking, genes: Indices, request: EnrichRequest, library: Lib
         for row in kept.tolist():
             score, positions = (
                 float(result.enrichment_scores[row]),
-                sets.indices[slice(*sets.indptr[row : row + 2])],
+                sets.indices[slice(*sets.indptr[row : row + 2])].astype(np.intp),
             )
             way: Direction = "down" if score < 0 else "up"
-            is_before = positions < result.peaks[row]
-            edge = positions[(is_before == (way == "up")) & (scores[positions] != 0) & (score != 0)]
+            edge = leading_edge(scores, positions, score, result.peaks[row])
             label, list_name = library.label(terms[row]), f"{ranking.name} {way}".strip()
             term = Term(
                 id=label.id,
                 name=label.name,
-                genes=names[edge[:: _SIGNS[way]]].tolist(),
+                genes=names[edge].tolist(),
                 p_value=math.exp(adjusted[row]),
                 log10_p=float(adjusted[row]) / math.log(10),
                 enrichment=float(result.nes[row]),
@@ -104,7 +103,7 @@ def _test(ranking: Ranking, genes: Indices, request: EnrichRequest, library: Lib
                 flags=[BROAD] if library.is_broad[terms[row]] else [],
             )
             found[way].append(term)
-            tested.ranked_sets[list_name, label.id] = RankedSet(scores, positions.astype(np.intp))
+            tested.ranked_sets[list_name, label.id] = RankedSet(scores, positions)
     for way, its in found.items():
         tested.terms += sorted(its, key=lambda term: (term.raw_p_value, -abs(term.nes or 0), term.id))
         summary = ListSummary(
