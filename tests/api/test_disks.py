@@ -78,7 +78,9 @@ def test_a_server_outlives_the_cleaning_of_its_temporary_folder(tmp_path, sample
         eventually(lambda: server.log(message="worker ended", pid=old.pid))
         assert server.worker().parent() != template
         assert server.client.post(CUT, content=LARGE_BODY).status_code == 200
-        shutil.rmtree(temporary)
+        temporary.rename(
+            temporary.with_name("gone")
+        )  # at once, as the server still clears that request's files
     assert server.process.returncode == 0
     assert server.log()[-1]["message"] == "stopped"
 

@@ -45,7 +45,7 @@ def test_bad_ids_are_listed_with_reasons(cut):
 def test_a_secondary_id_counts_once_and_follows_its_release(cut, post):
     (term,) = cut(["GO:0006917", "GO:0006915"])["terms"]
     assert (term["id"], term["inputs"]) == ("GO:0006915", ["GO:0006915", "GO:0006917"])
-    assert term["flags"] == ["secondary_id"]
+    assert term["flags"] == ["secondary_id", "broad"]
     assert post("/similarity", ["GO:0019952"])["mapped"] == {"GO:0019952": "GO:0022414"}
     assert post("/similarity", ["GO:0019952"], ontology=OLD)["terms"] == ["GO:0000003"]
 
@@ -115,7 +115,7 @@ def test_ties_repeats_and_order_leave_one_representative(cut):
 def test_releases_do_not_mix(cut, between):
     pair = {"a": "GO:0003677", "b": "GO:0003723", "measure": "wang"}
     assert [between(**pair, ontology=OLD), between(**pair)] == pytest.approx([0.750, 0.661], abs=5e-4)
-    old, new = cut(["GO:0006379"], ontology=OLD), cut(["GO:0006379"])
+    old, new = cut(["GO:0006379"], ontology=OLD), cut(["GO:0006379"], ontology="go-2026-01")
     assert (len(old["terms"]), new["unplaced"][0]["reason"]) == (1, "obsolete")
     assert [each["provenance"]["ontology_release"] for each in (old, new)] == ["2022-07-01", "2026-01-23"]
 

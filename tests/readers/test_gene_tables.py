@@ -31,11 +31,12 @@ def enrich(content, *more, **options):
         "Up in the tumours\nTP53\nATM\nBRCA1\nMYC",
         "# my genes\nTP53\nATM\nBRCA1\nMYC",
         '"","x"\n"1","TP53"\n"2","ATM"\n"3","BRCA1"\n"4","MYC"',
-        "TP53\t2.5\nATM\t-1.25\nBRCA1\t1\nMYC\t3",
         "TP53\t25\nATM\t12\nBRCA1\t1\nMYC\t3",
         "TP53\tup\nATM\tup\nBRCA1\tdown\nMYC\tdown",
         "TP53\ttumor protein\nATM\ta kinase\nBRCA1\tbreast cancer 1\nMYC\tan oncogene",
-        "probe,symbol,padj\na_at,TP53,0.01\nb_at,ATM,0.02\nc_at,BRCA1,0.001\nd_at,MYC,0.09",
+        '[1] "TP53"  "ATM"\n[3] "BRCA1" "MYC"',
+        'c("TP53", "ATM", "BRCA1", "MYC")',
+        "TP53|ATM|BRCA1|MYC",
         workbook(Notes=[["Made by hand"]], Hits=[["gene"], *([gene] for gene in GENES)]),
     ],
 )
@@ -45,6 +46,10 @@ def test_one_gene_list(text):
 
 def test_odd_gene_names_stay_whole():
     assert enrich("NA, PIP1;2, l(2)gl, 7157;472").request.genes == ["NA", "PIP1;2", "l(2)gl", "7157", "472"]
+    names = ["Su(H)", "H4C1;H4C2;H4C3", "A /// B", "TP53|7157", "7157.0", "NBN"]
+    assert enrich("\n".join(names)).request.genes == names
+    assert enrich("TP53|7157\nATM|472\nMYC|4609").request.genes == ["TP53|7157", "ATM|472", "MYC|4609"]
+    assert enrich("[7157, 472.0]").request.genes == ["7157", "472"]
     assert enrich(workbook(A=[[7157], [datetime.date(2024, 9, 2)]])).request.genes == ["7157", "2024-09-02"]
 
 
@@ -66,14 +71,8 @@ def test_a_column_or_a_file_for_each_list():
     assert enrich("a,b\n7157,4609\n472,\n").request.lists == {"a": ["7157", "472"], "b": ["4609"]}
 
 
-def test_an_unfiltered_table_gives_its_significant_genes_and_the_background():
+def test_every_gene_of_a_table_is_in_the_background_that_it_is_sent_as():
     text = ",baseMean,pvalue,padj\nTP53,9.5,1e-9,1e-7\nATM,3.5,0.04,0.3\nBRCA1,0,NA,NA\nMYC,1.5,0.9,1\n"
-    reading = enrich(text)
-    assert (reading.request.genes, reading.request.background) == (["TP53"], sorted(GENES))
-    assert [(each.input, each.reason) for each in reading.unplaced] == [
-        (each, "not_significant") for each in GENES[1:]
-    ]
-    assert enrich(text, p_column="pvalue").request.genes == GENES[:2]
     assert enrich("TP53", part("background", text)).request.background == GENES
     assert enrich(text, part("background", "TP53 ATM")).request.background == GENES[:2]
 
@@ -239,9 +238,10 @@ def test_a_matrix_past_a_limit(way, limits):
 
 
 @pytest.mark.parametrize("options", [{}, {"p_column": "-log10(padj)"}])
-def test_a_logarithm_of_p_picks_the_significant_genes(options):
+def test_a_logarithm_of_p_is_undone(options):
     text = "gene,logFC,-log10(padj)\nTP53,2,8.5\nATM,1,1.4\nBRCA1,0.2,1.2\nMYC,0.1,0.01"
-    assert enrich(text, **options).request.genes == ["TP53", "ATM"]
+    (results,) = enrich(text, **options).request.gene_results
+    assert results.p_values == pytest.approx([10**-8.5, 10**-1.4, 10**-1.2, 10**-0.01])
 
 
 @pytest.mark.parametrize(

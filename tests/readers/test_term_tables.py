@@ -22,7 +22,10 @@ ROWS = [
     ["GO:0006355", "régulation, DNA-templated", 0, 0, "PIP1;2/MYC"],
     ["hsa04110", "Cell cycle", 0.004, 0.025, "ATM/MYC"],
 ]
-TERMS = [Term(id=id_, name=name, p_value=p, genes=genes.split("/")) for id_, name, _, p, genes in ROWS]
+TERMS = [
+    Term(id=id_, name=name, p_value=p, genes=genes.replace("NA/", "").split("/"))
+    for id_, name, _, p, genes in ROWS
+]
 
 
 def saved(rows, **dialect):
@@ -251,7 +254,7 @@ def test_arrow_keeps_its_types():
     reading = read(sink.getvalue())
     assert reading.request.terms == [
         Term(id="A", genes=["x y", "z;1"], p_value=1e-300),
-        Term(id="B", genes=["NA"]),
+        Term(id="B", genes=[]),
     ]
     assert reading.sent.table == table
 

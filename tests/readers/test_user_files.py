@@ -19,7 +19,8 @@ _LINES = (FOLDER / "MANIFEST.tsv").read_text().splitlines() if FOLDER.is_dir() e
 MANIFEST = {row["file"]: row for row in csv.DictReader(_LINES, delimiter="\t")}
 # The manifest also counts rows that are no terms: NA, UNCLASSIFIED, and a summary with its group's genes.
 NOT_TERMS = {"fgsea.txt": 1, "panther.txt": 1}
-FIRST_GENE_COUNTS = {"metascape.xlsx": "5"}
+# One of the 103 genes of enrichGO's first term is NA.
+FIRST_GENE_COUNTS = {"clusterprofiler-enrichgo.csv": 102, "metascape.xlsx": "5"}
 
 pytestmark = pytest.mark.usefixtures("shared")
 

@@ -39,7 +39,7 @@ def encoded(outcome):
 def plain_clusters(fields, strategy, tree_fdr):
     genes, values = fields["genes"], fields["values"]
     sets = [hit for members in fields["gene_sets"].values() if (hit := set(members) & set(genes))]
-    universe, sizes = set().union(*sets), np.array([len(members) for members in sets])
+    universe, sizes = set(genes), np.array([len(members) for members in sets])
     merges = linkage(values, "average", "correlation")
     nodes = [node.pre_order() for node in to_tree(merges, rd=True)[1]]
     if strategy == "height":

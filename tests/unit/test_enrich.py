@@ -56,7 +56,7 @@ def largest_attainable(p, total, size, n):
 def test_own_sets_give_what_scipy_gives(seed, correction, alpha):
     genes, sets, chosen = random_sets(seed)
     background = genes[20:]
-    universe = set(background) & set().union(*sets.values())
+    universe = set(background)  # no annotations fit, so all of it counts
     tested = {id_: hit for id_, members in sets.items() if 3 <= len(hit := universe & set(members)) <= 110}
     listed, sizes = universe & set(chosen), np.array([len(members) for members in tested.values()])
     hits = np.array([len(listed & members) for members in tested.values()])
@@ -274,7 +274,7 @@ def test_bad_requests_are_refused(fields, code):
         ("gene_sets", {"genes": ["ATM"], "gene_sets": {name: ["ATM"] for name in "abcd"}}),
         ("memberships", {"genes": ["ATM"], "gene_sets": {"s": REPAIR}}),
         ("memberships", {"genes": REPAIR}),
-        ("term_rows", {"genes": REPAIR}),
+        ("found_terms", {"genes": REPAIR}),
     ],
 )
 def test_limits_hold(limit, fields):

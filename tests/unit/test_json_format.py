@@ -68,7 +68,7 @@ def test_a_mistake_is_named(body, code, pointer, hint):
 
 
 def test_the_pointer_names_the_key_of_a_bad_entry():
-    assert refusal({"lists": {"up": ["A"], "a/b": ["B", 1]}}, "enrich").pointer == "/lists/a~1b/1"
+    assert refusal({"lists": {"up": ["A"], "a/b": ["B", 1.5]}}, "enrich").pointer == "/lists/a~1b/1"
 
 
 @pytest.mark.parametrize(

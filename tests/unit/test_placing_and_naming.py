@@ -119,12 +119,19 @@ def test_labels_representatives_and_keywords_follow_their_rules():
     go = plain_go()
     p_value = {term: 1e-3 / (rank + 1) for rank, term in enumerate(go.sample(300, seed=6))}
     result = cluster([{"id": term, "p_value": p} for term, p in p_value.items()])
-    content = go.content("annotations")
+    content, flags = go.content("annotations"), {term.id: term.flags for term in result.terms}
+    assert (order := [bool(each.flags) for each in result.clusters]) == sorted(order)
     for each in result.clusters:
         covered = Counter(above for term in each.terms for above in go.ancestors(term))
         worth = {term: count * content[term] for term, count in covered.items() if 2 * count > each.size}
         assert worth[each.ancestor.id] == pytest.approx(max(worth.values()))
-        assert (each.label, each.ancestor.covered) == (go.name[each.ancestor.id], covered[each.ancestor.id])
+        assert each.ancestor.covered == covered[each.ancestor.id]
+        specific = [term for term in each.terms if "broad" not in flags[term]]
+        named = (
+            each.ancestor.id if each.ancestor.id in specific else min(specific or each.terms, key=p_value.get)
+        )
+        assert (each.label_term, each.label, each.label_p_value) == (named, go.name[named], p_value[named])
+        assert each.flags == ([] if specific else ["broad"])
         below = [term for term in each.terms if each.ancestor.id in go.ancestors(term)]
         assert each.representative == min(below, key=p_value.get)
 
@@ -141,13 +148,19 @@ def test_labels_representatives_and_keywords_follow_their_rules():
     )
 
 
-def test_a_release_that_places_more_terms_is_named():
+def test_a_release_that_places_more_terms_is_used_unless_one_is_chosen():
     result = cluster([REPAIR, "GO:0006379"])
+    assert (result.provenance.ontology, len(result.terms), result.warnings[0].code) == (
+        "go-2022-07",
+        2,
+        "older_release",
+    )
+    result = cluster([REPAIR, "GO:0006379"], ontology="go-2026-01")
     assert "go-2022-07" in next(each.detail for each in result.warnings if each.code == "better_release")
 
 
 def test_too_many_terms_or_lists_are_refused():
     with pytest.raises(TooLarge, match="15,001 terms"):
         cluster([f"GO:{number:07}" for number in range(15_001)])
-    with pytest.raises(TooLarge, match="101 lists"):
-        cluster([{"id": REPAIR, "list": str(number)} for number in range(101)])
+    with pytest.raises(TooLarge, match="10,001 lists"):
+        cluster([{"id": REPAIR, "list": str(number)} for number in range(10_001)])

@@ -17,6 +17,7 @@ from threadpoolctl import ThreadpoolController
 from termfold.places import place_font_cache, spare_cache
 
 Floats = NDArray[np.float64]
+Singles = NDArray[np.float32]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 

@@ -40,7 +40,9 @@ def added_to_folder(new: Bundle) -> tuple[Bundle, list[Notice]]:
     except Invalid as fault:
         if fault.code != "bundle_damaged":
             raise
-        return new, [Notice(fault.code, f"The bundle {new.folder} was damaged, so nothing of it is kept.")]
+        return new, [
+            Notice("bundle_damaged", f"The bundle {new.folder} was damaged, so nothing of it is kept.")
+        ]
     kept = {name: download for name, download in old.downloads.items() if name not in new.gene_sets}
     return Bundle(
         new.folder,

@@ -41,11 +41,11 @@ def explain_ranking(sets: Sequence[RankedSet], is_up: bool, nes: Floats, names: 
         is_free[table[np.array(chosen, np.intp)].indices] = False
     if not chosen:
         chosen, evidence = [int(abs(nes).argmax())], [0.0]
-    order = np.lexsort((chosen, -abs(nes[chosen])))
+    order = np.lexsort((np.array(chosen), -abs(nes[chosen])))
     return Explanation(np.array(chosen)[order], abs(nes[chosen])[order], np.array(evidence)[order])
 
 
 def _top(scores: Floats, share: float) -> Mask:
     """Genes that tie stay together, and none of the other sign or of 0 is among them, unless all are."""
     least = np.sort(scores)[-min(max(int(share * len(scores)), _FEWEST_HITS), (len(scores) + 1) // 2)]
-    return (scores >= least) & ((scores > 0) | (scores.max() <= 0))
+    return np.asarray((scores >= least) & ((scores > 0) | (scores.max() <= 0)))

@@ -67,7 +67,7 @@ COLUMN_NAMES = {
     # Sizes, alone or as the two sides of a ratio such as 12/340.
     "term_size": [
         "(term|set|geneset|pathway|category)?size|pophits|annotated|(pathway|total|background)genes?(count)?",
-        "genesinterm|numincat|entitiestotal|hypertotalgenes|.*reflist.*|n",
+        "genesinterm|numincat|entitiestotal|hypertotalgenes|.*reflist.*",
     ],
     "hits": [
         "hits|count|intersectionsize|significant|overlap|noverlap|numdeincat|observedgenecount|studycount"

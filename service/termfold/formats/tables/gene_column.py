@@ -67,9 +67,10 @@ def genes_in(
         unknown = np.flatnonzero(~known_share.which(genes)).tolist()
         for row in compress(unknown, known_share.which([columns[other][row] for row in unknown])):
             genes[row] = columns[other][row]
-    # A probe without a gene keeps its own id.
-    for row in (row for row, gene in enumerate(genes) if gene in MISSING and usable[1:]):
-        genes[row] = next((cell for at in usable if (cell := columns[at][row]) not in MISSING), genes[row])
+    # A probe without a gene keeps its own id. NA may be a gene, but not several.
+    missing = {cell for cell in MISSING.intersection(genes) if not cell or genes.count(cell) > 1}
+    for row in (row for row, gene in enumerate(genes) if gene in missing):
+        genes[row] = next((cell for at in usable if (cell := columns[at][row]) not in MISSING), "")
     return best, genes, shares[best]
 
 
