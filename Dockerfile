@@ -26,6 +26,13 @@ COPY clients/python clients/python
 COPY service service
 RUN uv sync --locked --no-dev --no-editable
 
+# Reference data to build in, such as "reactome wikipathways fly", and a mirror to get them from.
+ARG FETCH="" FETCH_MIRROR=""
+RUN mkdir -p /opt/termfold/data && for name in $FETCH; do \
+        /opt/termfold/venv/bin/termfold reference fetch "$name" --to /opt/termfold/data \
+            ${FETCH_MIRROR:+--mirror "$FETCH_MIRROR"} || exit 1; \
+    done && chmod -R a+rX /opt/termfold/data
+
 RUN sh service/image/fill-caches.sh
 
 
@@ -35,7 +42,7 @@ LABEL org.opencontainers.image.title="termfold" \
       org.opencontainers.image.licenses="MIT AND CC-BY-4.0"
 COPY --from=build /opt/termfold /opt/termfold
 COPY service/image/entrypoint.sh /opt/termfold/
-ENV PATH=/opt/termfold/venv/bin:$PATH
+ENV PATH=/opt/termfold/venv/bin:$PATH TERMFOLD_DATA=/opt/termfold/data
 # A number, so that Kubernetes can tell that it is not root.
 USER 10001:10001
 EXPOSE 8000

@@ -1,5 +1,6 @@
 """Ways for tests and benchmarks to reach the product."""
 
+import gzip
 import io
 import os
 import socket
@@ -7,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 import httpx
@@ -48,6 +50,12 @@ def run_job(name, parts, query=(), settings=None, cache=None):
     return sink.getvalue()
 
 
+def gene_sets(name):
+    """A GMT file of the shared test data."""
+    with gzip.open(SHARED / "data" / "gene-sets" / f"{name}.gmt.gz", "rt") as lines:
+        return {cells[0]: cells[2:] for cells in (line.rstrip("\n").split("\t") for line in lines)}
+
+
 def free_port():
     with socket.socket() as listener:
         listener.bind(("127.0.0.1", 0))
@@ -77,3 +85,14 @@ def wait_until_ready(process):
                 return
         time.sleep(0.1)
     raise RuntimeError(f"the server did not become ready (exit code {process.poll()})")
+
+
+@cache
+def genes_of(term):
+    """The symbols of a GO term's human genes, sorted."""
+    from termfold.model.common import Request
+    from termfold.reference.catalog import OwnReference, open_catalog
+
+    annotations = open_catalog(()).select(Request(), OwnReference()).annotations
+    genes = annotations.term_genes[[annotations.ontology.index[term]]].indices
+    return sorted(set(annotations.genes.symbols[genes]))

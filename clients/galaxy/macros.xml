@@ -31,13 +31,22 @@ python '$__tool_directory__/run_tool.py' '$form' table.tsv report.html
     <xml name="reference">
         <conditional name="reference">
             <param name="reference_source" type="select" label="Ontology and annotations">
-                <option value="built_in" selected="true">Gene Ontology, human</option>
+                <option value="built_in" selected="true">Gene Ontology</option>
                 <option value="mounted">Installed on the termfold service</option>
                 <option value="history">From the history</option>
             </param>
             <when value="built_in">
-                <param name="ontology" type="select" label="Release">
-                    <option value="go-2026-01" selected="true">January 2026</option>
+                <param name="annotations" type="select" optional="true" label="Organism" help="Empty: recognised from the genes.">
+                    <option value="human">Human</option>
+                    <option value="mouse">Mouse</option>
+                    <option value="rat">Rat</option>
+                    <option value="zebrafish">Zebrafish</option>
+                    <option value="cow">Cow</option>
+                    <option value="pig">Pig</option>
+                    <option value="chicken">Chicken</option>
+                </param>
+                <param name="ontology" type="select" optional="true" label="Release" help="Empty: the newest, or the one that suits your terms.">
+                    <option value="go-2026-01">January 2026</option>
                     <option value="go-2022-07">July 2022</option>
                 </param>
             </when>
@@ -56,8 +65,8 @@ python '$__tool_directory__/run_tool.py' '$form' table.tsv report.html
             <expand macro="text" name="sources" label="Sources" help="Separated by commas, such as GO:BP,GO:MF. Empty: the whole ontology."/>
             <param name="gmt" type="data" format="tabular,txt" multiple="true" optional="true" label="Your own gene sets" help="GMT files. Each is a source, named after its dataset."/>
             <param name="background" type="data" format="txt,tabular" optional="true" label="Background" help="The genes that could have been found."/>
-            <param name="correction" type="select" label="Correction for testing many terms">
-                <option value="discrete" selected="true">Discrete</option>
+            <param name="correction" type="select" optional="true" label="Correction for testing many terms" help="Empty: discrete, or the false discovery rate for GSEA.">
+                <option value="discrete">Discrete</option>
                 <option value="bonferroni">Bonferroni</option>
                 <option value="fdr">False discovery rate</option>
             </param>
@@ -65,6 +74,17 @@ python '$__tool_directory__/run_tool.py' '$form' table.tsv report.html
             <param name="min_term_size" type="integer" optional="true" min="1" label="Fewest genes in a term"/>
             <param name="max_term_size" type="integer" optional="true" min="1" label="Most genes in a term"/>
             <expand macro="text" name="exclude_evidence" label="Evidence codes to leave out" help="Separated by commas, such as IEA."/>
+        </section>
+    </xml>
+    <xml name="gene_results">
+        <section name="gene_results" title="Tables of results by gene">
+            <param name="test" type="select" optional="true" label="Test" help="Empty: GSEA for a ranking, and otherwise the hypergeometric test.">
+                <option value="hypergeometric">Hypergeometric, of the significant genes</option>
+                <option value="gsea">GSEA, of the whole table</option>
+            </param>
+            <param name="gene_max_p" type="float" optional="true" min="0" max="1" label="Highest adjusted p-value of a gene" help="Empty: 0.05."/>
+            <param name="min_effect" type="float" optional="true" min="0" label="Least effect of a gene" help="Such as 1, for a log2 fold change of twofold."/>
+            <param name="top_genes" type="integer" optional="true" min="1" label="Most genes in a list" help="Empty: all, or 200 markers."/>
         </section>
     </xml>
     <xml name="assert_report" tokens="text">

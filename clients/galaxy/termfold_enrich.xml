@@ -7,8 +7,9 @@
     <expand macro="command"/>
     <inputs>
         <param name="analysis" type="hidden" value="enrich"/>
-        <param name="data" type="data" format="@TABLES@" multiple="true" label="Gene lists" help="One gene per line, or a table with a column per list."/>
+        <param name="data" type="data" format="@TABLES@" multiple="true" label="Gene lists" help="One gene per line, a column per list, a table such as DESeq2's, or a ranking."/>
         <expand macro="reference"/>
+        <expand macro="gene_results"/>
         <expand macro="enrichment"/>
     </inputs>
     <outputs>

@@ -40,7 +40,7 @@ apiKeys:
   secretName: ""
   secretKey: keys
 
-# A volume with bundles from `termfold reference build`, at its top or one folder down.
+# A volume with bundles from `termfold reference build` or `fetch --to`, at its top or one folder down.
 referenceVolume: {}
 #  persistentVolumeClaim: {claimName: termfold-reference}
 

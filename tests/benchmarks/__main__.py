@@ -8,7 +8,7 @@ import sys
 
 from tests.support import running_server
 
-AREAS = ["terms", "genes", "methods", "readers", "figures", "reports", "clients", "service"]
+AREAS = ["terms", "genes", "themes", "methods", "readers", "figures", "reports", "clients", "service"]
 
 
 def duration(seconds):

@@ -94,13 +94,17 @@ def whole_requests(client, pid, annotations):
     yield Row("compress, 54,000 × 685 as Arrow, all of GO", seconds, note=f"{note} (bound: 2 GB)")
 
 
-def enrichment(client, annotations):
+def all_of_go(annotations):
     symbols, members = annotations.genes.symbols, annotations.term_genes
-    sets = {
+    return {
         annotations.ontology.ids[term]: symbols[genes].tolist()
         for term, genes in enumerate(np.split(members.indices, members.indptr[1:-1]))
         if len(genes)
     }
+
+
+def enrichment(client, annotations):
+    sets = all_of_go(annotations)
     background, rng = sorted(set().union(*sets.values())), np.random.default_rng(4)
     large = [genes for genes in sets.values() if 300 <= len(genes) <= 1500]
 

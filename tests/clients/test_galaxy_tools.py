@@ -27,7 +27,7 @@ def dataset(name, path):
 
 
 def test_the_forms_follow_the_api():
-    methods = Client.binary_cut, Client.kappa_hierarchical, Client.enrich, Client.compress
+    methods = Client.themes, Client.binary_cut, Client.kappa_hierarchical, Client.enrich, Client.compress
     keywords = {name for method in methods for name in inspect.signature(method).parameters}
     pages = [ElementTree.parse(path) for path in TOOLS.glob("*.xml")]
     fields = [each for page in pages for each in page.iterfind(".//*[@label][@name]") if each.tag != "data"]

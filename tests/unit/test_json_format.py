@@ -47,7 +47,7 @@ def test_a_bare_array_is_the_terms_or_the_genes():
         ({"terms": ["a"], "cutoff": 2}, "invalid_value", "/cutoff", "<= 1"),
         ({"terms": ["a"], "measure": "Lin"}, "invalid_value", "/measure", "wang"),
         ({"terms": [{"id": "a", "direction": "+"}]}, "invalid_value", "/terms/0/direction", "down"),
-        ({"terms": [{"id": "a", "genes": ["x", 7]}]}, "invalid_value", "/terms/0/genes/1", "`str`"),
+        ({"terms": [{"id": "a", "genes": ["x", 7.5]}]}, "invalid_value", "/terms/0/genes/1", "`str`"),
         (b'{"terms": [{"id": "a", "enrichment": 1e999}]}', "invalid_value", "/terms/0/enrichment", "range"),
         (b'{"terms": ["a"], "seed": %s}' % (b"9" * 9000), "invalid_value", "/seed", "range"),
         ("GO:0006281", "invalid_value", "", "object"),

@@ -43,6 +43,7 @@ def _of_genes(request: ThemesRequest, context: Context) -> Outcome[Themes]:
     by_list = outcome.result.by_list
     result = msgspec.structs.replace(
         outcome.result,
+        terms=sorted(outcome.result.terms, key=lambda term: term.cluster),
         lists=[name for name in names if name is not None],
         by_list={name or "unnamed": by_list.get(name or "unnamed", []) for name in names},
         gene_lists=found.lists,

@@ -32,6 +32,7 @@ class Rule(NamedTuple):
     per_listed: float = 0.25  # and more for each gene of the list
     sharp: float = 12.0  # the fold enrichment from which a term replaces its fragments
     inside: float = 0.8  # the share of its hits that a fragment has within that term
+    core: float = 16.0  # the evidence, against the density of a theme, that a term within it needs
     alike: float = 0.72  # the cosine of their hits from which a process renames a theme
     snug: float = 0.15  # lowered by this power of how much larger it is
 
@@ -140,6 +141,8 @@ def _choose(terms: _Terms, rest: _Rest, rule: Rule) -> tuple[Indices, Floats, Fl
     while _unite(terms, rest, rule):
         pass
     for term in np.flatnonzero(rest.chosen):
+        _add_core(terms, rest, rule, term)
+    for term in np.flatnonzero(rest.chosen):
         _rename(terms, rest, rule, term)
     evidence = np.zeros(len(terms.hits))
     if not rest.chosen.any():
@@ -154,6 +157,16 @@ def _choose(terms: _Terms, rest: _Rest, rule: Rule) -> tuple[Indices, Floats, Fl
         evidence[term] = _evidence(terms, rest, term)
         _set(terms, rest, term, True)
     return chosen, weight[chosen], evidence[chosen]
+
+
+@kernel
+def _genes(terms: _Terms, term: _Term) -> Indices:
+    return terms.genes[terms.offsets[term] : terms.offsets[term + 1]]
+
+
+@kernel
+def _terms_of(terms: _Terms, gene: _Term) -> Indices:
+    return terms.gene_terms[terms.gene_offsets[gene] : terms.gene_offsets[gene + 1]]
 
 
 @kernel
@@ -187,7 +200,7 @@ def _unite(terms: _Terms, rest: _Rest, rule: Rule) -> bool:
     chosen = np.flatnonzero(rest.chosen)
     shared = np.zeros((len(chosen), len(terms.hits)))
     for at, theme in enumerate(chosen):
-        shared[at] = _shared_hits(terms, theme)
+        shared[at] = _shared_hits(terms, _genes(terms, theme))
     merits, within = np.zeros(len(terms.hits)), rule.inside * terms.hits[chosen]
     for term in np.flatnonzero(terms.hits >= rule.sharp * terms.rates * terms.sizes):
         fragments = np.count_nonzero(shared[:, term] >= within)
@@ -206,9 +219,26 @@ def _unite(terms: _Terms, rest: _Rest, rule: Rule) -> bool:
 
 
 @kernel
+def _add_core(terms: _Terms, rest: _Rest, rule: Rule, theme: _Term) -> None:
+    """A loose theme that has a far denser term within it has a core, which is a theme too."""
+    density, merits, highest = rest.chosen[theme], np.zeros(len(terms.hits)), 0.0
+    if density < rule.sharp * terms.rates[theme]:
+        owned = _shared_hits(terms, np.flatnonzero(rest.owners == theme))
+        for term in np.flatnonzero(owned >= rule.inside * terms.hits):
+            evidence = log_likelihood_ratio(terms.hits[term], terms.sizes[term], density)
+            fit = terms.hits[term] / (terms.sizes[term] + terms.smallness)
+            merits[term], highest = (
+                fit * terms.liking[term] * (evidence > rule.evidence),
+                max(highest, evidence),
+            )
+    if highest > rule.core:
+        _set(terms, rest, merits.argmax(), True)
+
+
+@kernel
 def _rename(terms: _Terms, rest: _Rest, rule: Rule, theme: _Term) -> None:
     """A component or a function gives way to a process with nearly the same hits, and not many more genes."""
-    alike = _shared_hits(terms, theme) / np.sqrt(terms.hits * terms.hits[theme])
+    alike = _shared_hits(terms, _genes(terms, theme)) / np.sqrt(terms.hits * terms.hits[theme])
     alike *= np.minimum(terms.sizes[theme] / terms.sizes, 1) ** rule.snug
     merits = (alike * terms.liking * terms.is_process * (rest.chosen == 0)).astype(np.float32)
     if not terms.is_process[theme] and merits.max() >= rule.alike:
@@ -217,10 +247,10 @@ def _rename(terms: _Terms, rest: _Rest, rule: Rule, theme: _Term) -> None:
 
 
 @kernel
-def _shared_hits(terms: _Terms, term: _Term) -> Floats:
+def _shared_hits(terms: _Terms, genes: Indices) -> Floats:
     shared = np.zeros(len(terms.hits))
-    for gene in terms.genes[terms.offsets[term] : terms.offsets[term + 1]]:
-        for other in terms.gene_terms[terms.gene_offsets[gene] : terms.gene_offsets[gene + 1]]:
+    for gene in genes:
+        for other in _terms_of(terms, gene):
             shared[other] += 1
     return shared
 
@@ -229,9 +259,9 @@ def _shared_hits(terms: _Terms, term: _Term) -> Floats:
 def _share_accounted(terms: _Terms, rest: _Rest, term: _Term) -> float:
     """The share of all terms that would, only with this one, have half of their hits explained."""
     left, count = rest.hits.copy(), 0
-    for gene in terms.genes[terms.offsets[term] : terms.offsets[term + 1]]:
+    for gene in _genes(terms, term):
         if rest.owners[gene] < 0:
-            for other in terms.gene_terms[terms.gene_offsets[gene] : terms.gene_offsets[gene + 1]]:
+            for other in _terms_of(terms, gene):
                 left[other] -= 1
                 count += 2 * left[other] <= terms.hits[other] < 2 * left[other] + 2
     return count / len(left)
@@ -240,8 +270,8 @@ def _share_accounted(terms: _Terms, rest: _Rest, term: _Term) -> float:
 @kernel
 def _set(terms: _Terms, rest: _Rest, term: _Term, is_chosen: bool) -> None:
     rest.chosen[term] = is_chosen * terms.hits[term] / terms.sizes[term]
-    for gene in terms.genes[terms.offsets[term] : terms.offsets[term + 1]]:
-        others = terms.gene_terms[terms.gene_offsets[gene] : terms.gene_offsets[gene + 1]]
+    for gene in _genes(terms, term):
+        others = _terms_of(terms, gene)
         old, new = rest.owners[gene], -1
         for other in others:
             if rest.chosen[other] > (rest.chosen[new] if new >= 0 else 0):

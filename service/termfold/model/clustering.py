@@ -216,7 +216,7 @@ class Network(Struct):
 class Clustering(Result, kw_only=True):
     """Terms, folded into clusters."""
 
-    terms: Annotated[list[Member], Meta(description="In request order.")]
+    terms: Annotated[list[Member], Meta(description="In request order. For the themes of genes, by theme.")]
     clusters: list[Cluster]
     scores: Scores
     lists: Annotated[list[str], Meta(description="The names of the lists, with 2 before 10.")] = []

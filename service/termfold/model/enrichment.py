@@ -8,6 +8,7 @@ from termfold.model.common import Input, Probability, Request, Result
 from termfold.model.terms import Term
 
 CorrectionName = Literal["discrete", "bonferroni", "fdr"]
+AS_SENT = "as it was sent"
 TermSize = Annotated[int, Meta(ge=1, le=10**6)]
 
 

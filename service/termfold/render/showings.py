@@ -93,7 +93,12 @@ _CLUSTERING = Showing(
 
 _SHOWINGS: dict[type[Result], Showing] = {
     Clustering: _CLUSTERING,
-    Themes: replace(_CLUSTERING, figures=[_BARS, _LISTS, _TREEMAP], methods=lambda: report.methods.themes),
+    Themes: replace(
+        _CLUSTERING,
+        figures=[_BARS, _LISTS, _TREEMAP],
+        methods=lambda: report.methods.themes,
+        sheets=lambda: exports.sheets.themes,
+    ),
     KappaClustering: replace(
         _CLUSTERING,
         figures=[_BARS, _LISTS, _NETWORK, _NETWORK_P, _HEATMAP, _TREE, _TREEMAP],

@@ -10,7 +10,7 @@ from termfold.analyses.terms.entries import natural_order
 from termfold.errors import Invalid, a_few, check_limit, pointer_to
 from termfold.kernels.compiled import Floats, Mask
 from termfold.model.common import SIGNIFICANT_P, UNFILTERED_P, Notice, Reason, Unplaced
-from termfold.model.enrichment import EnrichRequest, GeneResults
+from termfold.model.enrichment import AS_SENT, EnrichRequest, GeneResults
 from termfold.model.limits import Limits
 from termfold.model.terms import Direction
 
@@ -25,7 +25,7 @@ _ALL_ANNOTATED = "all annotated genes"
 class GeneList:
     name: str | None
     genes: list[str]  # distinct
-    made: str = "as it was sent"
+    made: str = AS_SENT
     direction: Direction | None = None
     background: tuple[str, ...] | None = None  # unless the request has one
     background_made: str = _ALL_ANNOTATED

@@ -12,7 +12,7 @@ from termfold.analyses.genes.tested import Tested
 from termfold.analyses.genes.testing import UNTESTED, TermTester
 from termfold.errors import a_few
 from termfold.model.common import Notice, Reason
-from termfold.model.enrichment import EnrichRequest, ListSummary
+from termfold.model.enrichment import AS_SENT, EnrichRequest, ListSummary
 
 
 def test_lists(
@@ -43,7 +43,7 @@ def test_lists(
                 tested=tally.size,
                 significant_terms=len(found.terms) if found else 0,
                 made=each.made,
-                background="as it was sent" if request.background is not None else each.background_made,
+                background=AS_SENT if request.background is not None else each.background_made,
                 background_size=tester.background_size,
             )
             tested.lists.append(summary)

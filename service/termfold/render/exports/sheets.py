@@ -8,17 +8,18 @@ from typing import Any
 import msgspec
 
 from termfold.formats.json import encode_json
-from termfold.model.clustering import Cluster, Clustering, Scores
+from termfold.model.clustering import Cluster, Clustering, InList, Scores
 from termfold.model.common import Notice, Result, Unplaced
 from termfold.model.comparison import CompareResult, Concordance, MethodResult, MetricsResult
 from termfold.model.compression import Compression, GeneCluster
 from termfold.model.enrichment import EnrichResult, ListSummary
 from termfold.model.outcome import Outcome
 from termfold.model.terms import SimilarityResult, Term
+from termfold.model.themes import Support, ThemeCluster, Themes
 from termfold.render.exports.flat import FlatTable, flat_table, flatten, stacked
 from termfold.render.exports.records import Columns, columns_of, integers, numbers, text_lists, texts
 from termfold.render.exports.sent import join_by_term
-from termfold.render.exports.views import list_columns, main_table
+from termfold.render.exports.views import list_columns, main_table, symbol_column
 from termfold.render.showings import showing_of
 
 _PROFILES = {"eigengene": "Eigengenes", "mean_profile": "Mean profiles"}
@@ -57,8 +58,37 @@ def clustering(outcome: Outcome[Clustering], table: WorkbookSheet) -> Iterator[W
     yield _summary(outcome)
     yield table
     clusters = _cluster_columns(result.clusters, Cluster)
-    yield _sheet("Clusters", clusters | list_columns(result.clusters, result.lists))
+    symbols = symbol_column((cluster.genes for cluster in result.clusters), result)
+    parts = {"parts": text_lists([[part.label for part in cluster.parts] for cluster in result.clusters])}
+    yield _sheet("Clusters", clusters | list_columns(result.clusters, result.lists) | symbols | parts)
     yield _sheet("Scores", columns_of([result.scores], Scores))
+
+
+def themes(outcome: Outcome[Themes], table: WorkbookSheet) -> Iterator[WorkbookSheet]:
+    """First a row for each theme of each list."""
+    result = outcome.result
+    members = {member.id: member for member in result.terms}
+    rows = [(name, result.clusters[id_ - 1]) for name, ids in result.by_list.items() for id_ in ids]
+    clusters = [cluster for _, cluster in rows]
+    support = [
+        each.by_list.get(name) or Support(each.weight, each.evidence, each.genes) for name, each in rows
+    ]
+    found = [members[each.label_term].by_list.get(name) or members[each.label_term] for name, each in rows]
+    about = columns_of(clusters, ThemeCluster, "id", "label", "label_term", "size", "flags")
+    yield _sheet(
+        "Themes",
+        ({"list": texts([name for name, _ in rows])} if result.lists else {})
+        | {"cluster": about["id"], "label": about["label"], "id": about["label_term"]}
+        | columns_of(found, InList, "p_value", "log10_p", "enrichment", "nes", "hits", "list_size")
+        | {"term_size": integers([members[each.label_term].term_size for each in clusters])}
+        | columns_of(support, Support, "weight", "evidence")
+        | {"terms": about["size"], "flags": about["flags"]}
+        | columns_of(support, Support, "genes")
+        | symbol_column((each.genes for each in support), result),
+    )
+    yield table
+    if result.gene_lists:
+        yield _sheet("Lists", columns_of(result.gene_lists, ListSummary))
 
 
 def _summary(outcome: Outcome[Clustering]) -> WorkbookSheet:
@@ -75,6 +105,7 @@ def _summary(outcome: Outcome[Clustering]) -> WorkbookSheet:
         {"GroupID": texts([f"{cluster.id}_Summary" for cluster in clusters])}
         | {name: members[name].take(best) for name in ("id", "name", "namespace", "cluster", "cluster_label")}
         | columns_of(clusters, Cluster, "p_value", "log10_p", "genes")
+        | symbol_column((cluster.genes for cluster in clusters), result)
         | list_columns(clusters, result.lists)
     )
     order: list[int] = []

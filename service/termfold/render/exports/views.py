@@ -1,13 +1,13 @@
 """Each result as one table. Arrow, CSV, TSV and xlsx all start from it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, get_args, get_type_hints
 
 import pyarrow as pa
 from msgspec.structs import fields
 
-from termfold.model.clustering import Cluster, Clustering, Member, Scores
+from termfold.model.clustering import MOST_LIST_COLUMNS, Cluster, Clustering, Member, Scores
 from termfold.model.common import Result
 from termfold.model.comparison import CompareResult, CutoffsResult, MetricsResult
 from termfold.model.compression import Compression, GeneCluster, GeneRow
@@ -30,8 +30,16 @@ def list_columns(records: Sequence[Member | Cluster], lists: Sequence[str]) -> C
     """The lists that each term or cluster is in, and its p-value in each."""
     if not lists:
         return {}
-    each = {f"p_value:{name}": numbers([record.p_values.get(name) for record in records]) for name in lists}
-    return {"lists": text_lists([sorted(record.p_values) for record in records])} | each
+    named = lists if len(lists) <= MOST_LIST_COLUMNS else ()
+    each = {f"p_value:{name}": numbers([record.p_values.get(name) for record in records]) for name in named}
+    return {"lists": text_lists([list(record.p_values) for record in records])} | each
+
+
+def symbol_column(genes: Iterable[Sequence[str] | None], result: Result) -> Columns:
+    """To stand beside lists of genes, if any was sent under another name."""
+    if not (symbols := result.symbols):
+        return {}
+    return {"symbols": text_lists([[symbols.get(gene, gene) for gene in its or ()] for its in genes])}
 
 
 def _similarity(result: SimilarityResult) -> Columns:
@@ -44,6 +52,7 @@ def _similarity(result: SimilarityResult) -> Columns:
 def _clustering(result: Clustering) -> Columns:
     by_id = {cluster.id: cluster for cluster in result.clusters}
     clusters = [by_id[member.cluster] for member in result.terms]
+    part_of = {id_: part.label for each in result.clusters for part in each.parts for id_ in part.terms}
     return (
         columns_of(result.terms, Member, "id", "name", "namespace", "cluster")
         | {"cluster_label": texts([cluster.label for cluster in clusters])}
@@ -51,11 +60,13 @@ def _clustering(result: Clustering) -> Columns:
         | columns_of(result.terms, Member, "p_value", "log10_p", "enrichment", "direction")
         | list_columns(result.terms, result.lists)
         | columns_of(result.terms, Member, "genes", "flags", "inputs")
+        | symbol_column((member.genes for member in result.terms), result)
+        | ({"part_label": texts([part_of.get(member.id) for member in result.terms])} if part_of else {})
     )
 
 
 def _enrichment(result: EnrichResult) -> Columns:
-    return columns_of(result.terms, Term)
+    return columns_of(result.terms, Term) | symbol_column((term.genes for term in result.terms), result)
 
 
 def _compression(result: Compression) -> Columns:

@@ -1,15 +1,16 @@
 """The methods paragraph: what was done, with which data and options, and whom to cite."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from termfold.model.clustering import Clustering
 from termfold.model.common import Result
 from termfold.model.comparison import CompareResult, CutoffsResult, MetricsResult
 from termfold.model.compression import Compression
-from termfold.model.enrichment import EnrichResult
+from termfold.model.enrichment import AS_SENT, EnrichResult, ListSummary
 from termfold.model.outcome import Outcome
 from termfold.model.themes import Themes
 from termfold.render.report.elements import plain
@@ -73,7 +74,50 @@ def methods_of(outcome: Outcome[Result]) -> Methods:
 
 
 def enrichment(outcome: Outcome[EnrichResult]) -> Iterator[str]:
-    yield f"Genes were tested for enrichment {_test(outcome.result, outcome.result.provenance.options)}."
+    yield from _gene_tests(outcome.result, outcome.result.lists)
+
+
+def themes(outcome: Outcome[Themes]) -> Iterator[str]:
+    result = outcome.result
+    if outcome.matrix is not None:
+        yield from similarity(outcome)
+        yield (
+            f"The terms of each list were clustered by binary cut ({_GU}), and large clusters were divided "
+            "around their most significant terms, which name the themes."
+        )
+        return
+    yield from (
+        _gene_tests(result, result.gene_lists) if result.gene_lists else _kept(result.provenance.options)
+    )
+    cuts = ", counting hits in the outer 3% and then 20% of the ranking" if outcome.ranked_sets else ""
+    yield (
+        "The significant terms of each list were reduced to themes: terms that remain enriched, by a "
+        f"binomial likelihood ratio, once the genes of the other themes are accounted for{cuts}. Terms with "
+        "over 5% of the annotated genes name a theme only where no other can."
+    )
+
+
+def _gene_tests(result: EnrichResult | Themes, lists: Sequence[ListSummary]) -> Iterator[str]:
+    options = result.provenance.options
+    if options["test"] == "gsea":
+        yield (
+            f"Ranked genes were tested in {_terms_tested(result)} with {options['min_term_size']:,} to "
+            f"{options['max_term_size']:,} genes by preranked GSEA (Subramanian et al. 2005), with p-values "
+            f"from importance sampling of random gene sets, and {_corrected(options)}."
+        )
+        return
+    by_rule: dict[str, list[str]] = {}
+    for each in lists:
+        by_rule.setdefault(each.made, []).append(each.name or "")
+    for rule, names in islice(by_rule.items(), 4):
+        if rule != AS_SENT:
+            named = f" “{names[0]}”" if names[0] else ""
+            yield (
+                f"Each of {len(names):,} lists held {rule}." if names[1:] else f"The list{named} held {rule}."
+            )
+    yield f"Genes were tested for enrichment {_test(result, options)}."
+    if backgrounds := sorted({each.background for each in lists} - {AS_SENT}):
+        yield f"The background was {' or '.join(backgrounds)}."
 
 
 def similarity(outcome: Outcome[Result]) -> Iterator[str]:
@@ -170,13 +214,20 @@ def compression(outcome: Outcome[Compression]) -> Iterator[str]:
     yield f"The clusters are {STRATEGIES[options['strategy']][1]}{height}, taken without overlap."
 
 
-def _test(result: Compression | EnrichResult, options: Options) -> str:
-    sources = f" of {_shown(options['sources'])}" if options.get("sources") else ""
+def _test(result: Compression | EnrichResult | Themes, options: Options) -> str:
     return (
-        f"in {result.tested_terms:,} terms{sources} by one-sided hypergeometric tests against a background "
-        f"of {result.background_size:,} annotated genes, with {_CORRECTIONS[options['correction']]} "
-        f"(adjusted p ≤ {options['alpha']:g})"
+        f"in {_terms_tested(result)} by one-sided hypergeometric tests against a background of "
+        f"{result.background_size:,} annotated genes, with {_corrected(options)}"
     )
+
+
+def _terms_tested(result: Compression | EnrichResult | Themes) -> str:
+    sources = result.provenance.options.get("sources")
+    return f"{result.tested_terms:,} terms" + (f" of {_shown(sources)}" if sources else "")
+
+
+def _corrected(options: Options) -> str:
+    return f"{_CORRECTIONS[options['correction']]} (adjusted p ≤ {options['alpha']:g})"
 
 
 def _reference(outcome: Outcome[Result]) -> str:
@@ -192,14 +243,16 @@ def _reference(outcome: Outcome[Result]) -> str:
         data += f" (release {used.annotations_release})" if used.annotations_release else ""
         if codes := used.options.get("exclude_evidence"):
             data += f", leaving out the evidence codes {_shown(codes)}"
-    return f"This was done with termfold {used.version}, using {data}."
+    said = f"This was done with termfold {used.version}, using {data}."
+    if used.orthologs and "annotations" in outcome.used:
+        said += (
+            f" Each {used.annotations} gene took the annotations of its best-supported human ortholog "
+            f"({used.orthologs}). `termfold reference fetch {used.annotations}` gets the organism's own."
+        )
+    return said
 
 
 def _shown(value: object) -> str:
     if isinstance(value, list):
         return ", ".join(map(_shown, value))
     return str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def themes(outcome: Outcome[Themes]) -> Iterator[str]:
-    yield ""

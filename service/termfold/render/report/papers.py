@@ -40,6 +40,12 @@ PAPERS = [
         "10.1186/1471-2105-7-302",
     ),
     Paper(
+        "Subramanian et al. 2005",
+        "Subramanian A et al. (2005). Gene set enrichment analysis: a knowledge-based approach for "
+        "interpreting genome-wide expression profiles. PNAS 102, 15545–15550.",
+        "10.1073/pnas.0506580102",
+    ),
+    Paper(
         "Wang et al. 2007",
         "Wang JZ et al. (2007). A new method to measure the semantic similarity of GO terms. "
         "Bioinformatics 23, 1274–1281.",
