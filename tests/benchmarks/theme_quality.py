@@ -160,9 +160,8 @@ def show_agreement(title, pairs):
         same, alike = zip(
             *(pair for themes, others in pairs for pair in agreement(themes[:stop], others)), strict=True
         )
-        print(
-            f"{title}, {which} ({len(same)}): the same term {mean(same):.0%}, or one alike {mean(map(max, same, alike)):.0%}"
-        )
+        either = mean(map(max, same, alike))
+        print(f"{title}, {which} ({len(same)}): the same term {mean(same):.0%}, or one alike {either:.0%}")
 
 
 def dropping_genes():

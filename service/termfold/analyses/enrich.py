@@ -1,6 +1,7 @@
 """POST /enrich: the terms that are over-represented in gene lists, or gather at the ends of a ranking."""
 
 from dataclasses import replace
+from itertools import chain
 
 import msgspec
 
@@ -33,7 +34,8 @@ def enrich(request: EnrichRequest, context: Context, with_fetched: bool = False)
     )
 
     context.progress("Testing terms")
-    measured = set[str]().union(*{each.background for each in inputs.lists if each.background})
+    backgrounds = {each.background for each in inputs.lists if each.background}
+    measured = dict.fromkeys(chain.from_iterable(backgrounds))
     library = open_library(request, lists, context, measured=sorted(measured), with_fetched=with_fetched)
     context = replace(context, reference=library.reference)
     if inputs.rankings:

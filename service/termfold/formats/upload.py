@@ -9,6 +9,7 @@ from typing import Any
 
 from termfold.errors import TooLarge, Unreadable
 
+_SMALL_BYTES = 2**23
 _ENDINGS = re.compile(
     r"(\.(gz|csv|tsv|tab|txt|xlsx?|json|arrows?|obo|gaf|gmt|rnk|map|soft|gct|bgo|sf|annotations|results))+$",
     re.I,
@@ -45,9 +46,11 @@ def is_gzip(data: bytes) -> bool:
 
 
 def inflate(data: bytes, most_bytes: int) -> bytes:
-    """The size is measured first, so that refusing a bomb costs no memory."""
+    """The size of a large file is measured first, so that refusing a bomb costs little memory."""
     try:
         with gzip.open(io.BytesIO(data)) as stream:
+            if len(small := stream.read(_SMALL_BYTES)) < min(_SMALL_BYTES, most_bytes + 1):
+                return small
             if stream.seek(most_bytes + 1) > most_bytes:
                 raise inflated_too_far(most_bytes)
             size = stream.tell()

@@ -80,7 +80,7 @@ Reason = Literal[
 ]
 
 
-class Unplaced(Struct, omit_defaults=True):
+class Unplaced(Struct, omit_defaults=True, gc=False):
     """An input term, gene or row that is not in the result, and why."""
 
     input: Annotated[str, Meta(description="The id as it was sent.")]

@@ -25,7 +25,7 @@ MITOCHONDRIAL = {key: keys for keys in _MITOCHONDRIAL for key in keys}
 def gene_key(name: str) -> str:
     """A gene's name without letter case, padding or Ensembl version."""
     key = name.strip().upper()
-    return _ENSEMBL_VERSION.sub(r"\1", key) if key.startswith("ENS") else key
+    return _ENSEMBL_VERSION.sub(r"\1", key) if "." in key and key.startswith("ENS") else key
 
 
 def names_within(cell: str, bars_split: bool = True) -> list[str]:

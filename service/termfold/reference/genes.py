@@ -93,7 +93,7 @@ class Genes:
     def _settle_mitochondrial(self, names: Sequence[str], found: Matches) -> None:
         """COX1 and ND1 are also aliases of other genes, so there the company that they keep decides."""
         unsure = np.flatnonzero((found.genes < 0) | found.by_alias).tolist()
-        if not (unsure := [at for at in unsure if gene_key(names[at]) in MITOCHONDRIAL]):
+        if not (unsure := [at for at in unsure if names[at].strip().upper() in MITOCHONDRIAL]):
             return
         sent = {MITOCHONDRIAL[key] for key in MITOCHONDRIAL.keys() & map(gene_key, names)}
         company = {keys for keys in sent if not keys[-1].startswith("COX")}

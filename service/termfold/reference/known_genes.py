@@ -27,9 +27,9 @@ def known_genes(
     if own.gene_sets:
         known[:] = [gene_key(name) in own.set_keys for name in names]
     reference = catalog.select(choice, own)
-    distinct = set(names)
+    distinct = list(dict.fromkeys(names))  # often in order already, which makes sorting quick
     if len(distinct) < _TELLING_WORDS:
-        distinct = {name for name in distinct if len(name) > 2 and not (name.isalpha() and name.islower())}
+        distinct = [name for name in distinct if len(name) > 2 and not (name.isalpha() and name.islower())]
     organism = reference.recognise(distinct).name
     if organism in ORGANISMS and not reference.has_annotations(organism):
         return known | names_of(organism, names)

@@ -100,7 +100,7 @@ class _Table:
         self.p, effects, scores = map(self._array, (results.p_values, results.effects, results.scores))
         self.effects = scores if effects is None else effects
         self.scores = effects if scores is None else scores
-        self.is_tested = np.array([bool(gene.strip()) for gene in self.genes], np.bool_)
+        self.is_tested = np.fromiter(map(bool, map(str.strip, self.genes)), np.bool_, len(self.genes))
         for values in (self.p, self.effects):
             self.is_tested &= values is None or np.isfinite(values)
         self.highest_p = 0.0 if self.p is None else float(self.p[self.is_tested].max(initial=0))
@@ -127,7 +127,7 @@ class _Table:
         return None if values is None else np.array(values, np.float64)
 
     def tested(self) -> tuple[str, ...]:
-        return tuple(sorted(set(compress(self.genes, self.is_tested))))
+        return tuple(sorted(dict.fromkeys(compress(self.genes, self.is_tested.tolist()))))
 
     def ranking(self) -> Ranking:
         """A gene with several rows has their mean."""
@@ -162,7 +162,7 @@ class _Table:
             ways = {1: f"an effect above {least:g}", -1: f"an effect below {0 - least:g}"}
             rules += [ways.get(sign, f"an effect of at least {least:g}")] if sign or least else []
         made = f"the genes with {' and '.join(rules)}" if rules else "all genes of the table"
-        genes = set(compress(self.genes, kept))
+        genes = set(compress(self.genes, kept.tolist()))
         top = request.top_genes or (TOP_MARKERS if self.markers or self.is_ranking else None)
         if top and len(genes) > top and (self.effects is not None or self.p is not None):
             made = f"the best {top:,} of {made}, by {'p-value' if self.effects is None else 'effect'}"
@@ -242,6 +242,6 @@ def _left_out(tables: Sequence[_Table], used: set[str]) -> list[Unplaced]:
     reasons: list[Reason] = ["not_selected", "not_significant", "not_tested"]
     return [
         Unplaced(gene, reasons[rank], p_value=p if p <= 1 else None)
-        for gene, (rank, p) in sorted(best.items())
-        if gene.strip()
+        for gene in sorted(filter(str.strip, best))
+        for rank, p in [best[gene]]
     ]

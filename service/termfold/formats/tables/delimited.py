@@ -36,9 +36,13 @@ def lines_of(text: bytes, pointer: str) -> Iterator[str]:
         yield line
 
 
+def start_of_line(text: bytes, line: int) -> int:
+    return max((end.end() for end in islice(_LINE_END.finditer(text), line - 1)), default=0)
+
+
 def chunks_of(text: bytes, line: int) -> Iterator[tuple[int, bytes]]:
     """The text from one line on, in runs of whole lines, each with the number of its first."""
-    start = max((end.end() for end in islice(_LINE_END.finditer(text), line - 1)), default=0)
+    start = start_of_line(text, line)
     while start < len(text):
         end = _LINE_END.search(text, start + _CHUNK_BYTES)
         chunk = text[start : end.end() if end else None]

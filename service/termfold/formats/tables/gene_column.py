@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termfold.errors import a_few
-from termfold.formats.tables.cells import MISSING
+from termfold.formats.tables.cells import MISSING, present
 from termfold.formats.tables.column_names import columns_for, has_role
 from termfold.formats.tables.grid import Table
 
@@ -82,8 +82,8 @@ def _is_made_unique(at: int, columns: Sequence[Sequence[str]], header: Sequence[
 
 def _mapped_share(cells: Sequence[str], known_share: KnownShare) -> float:
     # Sorted, so that the order of the rows cannot matter. Distinct, so that a column of flags loses.
-    distinct = sorted(set(cells) - MISSING)
-    return known_share(distinct[:: len(distinct) // 2_000 + 1]) * len(distinct) / max(len(cells), 1)
+    distinct = sorted(present(dict.fromkeys(cells)))
+    return known_share(distinct[:: len(distinct) // 1_000 + 1]) * len(distinct) / max(len(cells), 1)
 
 
 def _is_entrez(cell: str) -> bool:

@@ -12,6 +12,7 @@ from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.gene_column import KnownShare
 from termfold.formats.tables.gene_results import gene_list_columns, results_in
 from termfold.formats.tables.grid import HEAD_ROWS, Grid, Row, Table, aligned
+from termfold.formats.tables.long_table import long_table
 from termfold.formats.tables.sources import grids_of
 from termfold.formats.upload import File
 from termfold.model.enrichment import GeneResults
@@ -78,13 +79,11 @@ def _lists_in(
     """Without `options`, the file is a background."""
     if options and holds_sets(grid, known_share):  # signatures, each of them a list
         return [GeneResults(name=each.id, genes=each.genes) for each in gene_sets_in(grid, limits)]
-    rows = grid.all_rows(-1, limits.gene_rows, limits)
-    rows = [row for row in rows if not row.cells[0].startswith("#") or has_role(row.cells[0], "gene")] or rows
     chosen = (options.genes_column or options.id_column) if options else None
-    header = rows[0] if grid.arrow is not None else _named_header(rows, chosen)
-    header = header or _title(rows) or _list_names(rows, known_share)
-    body = [row for row in rows if row.line > header.line] if header else rows
-    table = Table(grid, aligned(header, body), body)
+    rows, header, head = _layout(grid, grid.head, chosen, known_share)
+    most_rows = min(limits.gene_rows, limits.cells // max(len(head.header), 1))
+    if not (table := long_table(head, most_rows) if len(head.header) <= limits.samples else None):
+        rows, header, table = _layout(grid, grid.all_rows(-1, limits.gene_rows, limits), chosen, known_share)
     # Only a pasted line is this wide, and bars without a header stand within names.
     if len(table.header) > limits.samples or (grid.delimiter == "|" and not _named_header(rows, chosen)):
         return [GeneResults(genes=_pasted(grid, rows, 0))]
@@ -97,11 +96,22 @@ def _lists_in(
     if header and header.filled > 1 and used:
         check_limit(len(columns), limits.lists, "lists", "Send fewer columns.", grid.pointer)
         return _list_per_column(table, columns, known_share, found)
-    genes = _pasted(grid, body, used[0] if used else 0)
+    genes = _pasted(grid, table.rows, used[0] if used else 0)
     found.tables.append(
         table.reading({"genes": used[0]}) if header and used else grid.reading(len(genes), {}, [])
     )
     return [GeneResults(genes=genes)]
+
+
+def _layout(
+    grid: Grid, rows: list[Row], chosen: str | None, known_share: KnownShare
+) -> tuple[list[Row], Row | None, Table]:
+    """The rows that are no comments, the header among them, and the table below it."""
+    rows = [row for row in rows if not row.cells[0].startswith("#") or has_role(row.cells[0], "gene")] or rows
+    header = rows[0] if grid.arrow is not None else _named_header(rows, chosen)
+    header = header or _title(rows) or _list_names(rows, known_share)
+    body = [row for row in rows if row.line > header.line] if header else rows
+    return rows, header, Table(grid, aligned(header, body), body)
 
 
 def _pasted(grid: Grid, rows: Sequence[Row], first_column: int) -> list[str]:

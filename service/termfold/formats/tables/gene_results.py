@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from termfold.errors import a_few
@@ -13,6 +14,7 @@ from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.contrasts import contrasts_in
 from termfold.formats.tables.gene_column import KnownShare, gene_candidates, genes_in
 from termfold.formats.tables.grid import Table
+from termfold.formats.tables.long_table import Column
 from termfold.formats.tables.term_columns import Roles, directions_in
 from termfold.model.enrichment import GeneResults
 from termfold.model.transfer import TableOptions
@@ -132,7 +134,7 @@ def _numbers(table: Table, column: int) -> Numbers:
     """NaN where one is missing. An infinite one is the largest."""
     cells = table.columns[column]
     try:
-        values = np.array([math.nan if cell in MISSING else float(cell) for cell in cells])
+        values = (cells if isinstance(cells, Column) else Column(pa.array(cells, pa.string()))).numbers()
     except ValueError:
         values = np.array([math.nan if (value := number(cell)) is None else value for cell in cells])
         for row in np.flatnonzero(np.isnan(values)).tolist():
@@ -144,4 +146,4 @@ def _numbers(table: Table, column: int) -> Numbers:
 
 
 def _or_none(values: Numbers) -> list[float | None]:
-    return [None if value != value else value for value in values.tolist()]
+    return list(np.where(np.isnan(values), np.array(None), values).tolist())

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import count, dropwhile, islice
+from operator import eq
 from typing import TYPE_CHECKING, NamedTuple
 
 from termfold.errors import Invalid, a_few, check_limit
@@ -56,15 +57,17 @@ class Grid:
         return rows
 
     def rows_after(self, line: int) -> Iterator[Row]:
-        return (row for row in self.rows() if row.line > line)
+        return dropwhile(lambda row: row.line <= line, self.rows())
 
     def all_rows(self, after: int, most: int, limits: Limits) -> list[Row]:
-        rows, width = [], 0
-        for row in self.rows_after(after):
+        rows, width, fitting = [], 0, most
+        for number, row in enumerate(self.rows_after(after), 1):
             rows.append(row)
-            width = max(width, len(row.cells))
-            check_limit(len(rows), most, "rows", "Send fewer.", self.pointer)
-            check_limit(len(rows) * width, limits.cells, "cells", "Send fewer columns.", self.pointer)
+            if len(row.cells) > width or number > fitting:
+                width = max(width, len(row.cells))
+                fitting = min(most, limits.cells // width)
+                check_limit(number, most, "rows", "Send fewer.", self.pointer)
+                check_limit(number * width, limits.cells, "cells", "Send fewer columns.", self.pointer)
         return rows
 
     def fault(self, code: str, detail: str, line: int | None = None) -> Invalid:
@@ -83,7 +86,7 @@ class Grid:
 class Table:
     grid: Grid
     header: list[str]  # a cell for each column, empty where it has no name
-    rows: list[Row]
+    rows: Sequence[Row]
     _samples: dict[int, list[str]] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -93,7 +96,7 @@ class Table:
     @cached_property
     def columns(self) -> list[Sequence[str]]:
         width = len(self.header)
-        padded = (row.cells[:width] + [""] * (width - len(row.cells)) for row in self.rows)
+        padded = [cells if len(cells) == width else (cells + [""] * width)[:width] for _, cells in self.rows]
         return list(zip(*padded, strict=True)) or [()] * width
 
     def column_named(self, name: str, option: str) -> int:
@@ -107,7 +110,9 @@ class Table:
     def sample(self, column: int) -> list[str]:
         """Cells from all over a column, none of them missing."""
         if column not in self._samples:
-            cells = present(self.columns[column])
+            whole = self.columns[column]
+            cells = present(whole[:: len(whole) // (10 * _SAMPLED_CELLS) + 1])
+            cells = cells if len(cells) >= _SAMPLED_CELLS else present(whole)
             self._samples[column] = cells[:: len(cells) // _SAMPLED_CELLS + 1]
         return self._samples[column]
 
@@ -124,7 +129,7 @@ class Table:
     def check_widths(self) -> None:
         """A cell past the last column means that the cells before it may have slipped."""
         for row in self.rows:
-            if any(row.cells[len(self.header) :]):
+            if len(row.cells) > len(self.header) and any(row.cells[len(self.header) :]):
                 detail = (
                     f"the row has {len(row.cells)} cells, and the header {len(self.header)}. "
                     "Put quotes around a cell that holds the separator."
@@ -133,8 +138,8 @@ class Table:
 
     def counts_rows(self, column: int, unnamed: bool = False) -> bool:
         """Whether a column is only the row numbers of R or pandas."""
-        cells = list(self.columns[column][:HEAD_ROWS])
-        is_count = any(cells == [str(start + at) for at in range(len(cells))] for start in (0, 1))
+        cells = self.columns[column][:HEAD_ROWS]
+        is_count = any(all(map(eq, cells, map(str, count(start)))) for start in (0, 1))
         return is_count and not (unnamed and self.header[column] not in ("", "X", "Unnamed: 0", "...1", "#"))
 
     def reading(self, columns: dict[str, int]) -> TableReading:
@@ -157,7 +162,7 @@ def aligned(header: Row | None, rows: Sequence[Row]) -> list[str]:
     if header is None:
         return [""] * max((len(row.cells) for row in rows), default=0)
     named = max(position for position, cell in enumerate(header.cells, 1) if cell)
-    beyond = sum(bool(row.cell(named) and not row.cell(named + 1)) for row in rows)
+    beyond = sum(bool(row.cells[named] and not row.cell(named + 1)) for row in rows if len(row.cells) > named)
     all_longer = named == len(header.cells) and all(len(row.cells) == named + 1 for row in rows)
     is_short = header.cells[0] and (2 * beyond > len(rows) or (beyond and all_longer))
     return ["", *header.cells[:named]] if is_short else header.cells

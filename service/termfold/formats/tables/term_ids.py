@@ -16,7 +16,7 @@ _LONGEST = 2_000
 
 def split_id(cell: str) -> tuple[str | None, str | None]:
     """The id in a cell, and the name beside it. Without an id, there is no name."""
-    if len(cell) > _LONGEST:
+    if len(cell) > _LONGEST or not cell.strip("0123456789.-e"):
         return None, None
     if cell.startswith(("http://", "https://")):
         last = re.split("[/=#?]", unquote(cell).rstrip("/"))[-1]
