@@ -7,19 +7,30 @@ import numpy as np
 
 from termfold.analyses.context import Context
 from termfold.analyses.genes.clusters import Describer, compressed_tree
-from termfold.analyses.genes.expression import Expression, check_shape, prepare_expression
+from termfold.analyses.genes.expression import Expression, check_shape, prepare_expression, ranks_of
 from termfold.analyses.genes.library import open_library
-from termfold.analyses.genes.own_tree import check_linkage, pruned
+from termfold.analyses.genes.own_tree import check_linkage
 from termfold.analyses.genes.strategies import STRATEGIES, Candidates, choose, significant_nodes
+from termfold.analyses.genes.subtrees import Subtrees
 from termfold.analyses.genes.testing import TermTester, check_options
+from termfold.analyses.genes.themes import Labeller
+from termfold.analyses.genes.traits import TraitTester, trait_clusters
 from termfold.analyses.genes.untested import check_some_count, untested_warnings
-from termfold.errors import Invalid, check_limit
+from termfold.errors import Invalid, a_few, check_limit
 from termfold.kernels.average_linkage import average_linkage
-from termfold.kernels.correlation_tree import correlation_tree
+from termfold.kernels.compiled import one_blas_thread
 from termfold.kernels.dendrogram import Dendrogram
 from termfold.kernels.profiles import column_correlations
 from termfold.model.common import Notice, Reason, TreeNode
-from termfold.model.compression import Compression, CompressRequest, Coverage, GeneRow, Samples, StrategyName
+from termfold.model.compression import (
+    Compression,
+    CompressRequest,
+    Coverage,
+    GeneCluster,
+    GeneRow,
+    Samples,
+    StrategyName,
+)
 from termfold.model.limits import Limits
 from termfold.model.outcome import Outcome
 
@@ -36,37 +47,45 @@ def compress(request: CompressRequest, context: Context) -> Outcome[Compression]
     check_some_count(set(expression.genes), reasons, library, "/genes")
 
     context.progress("Building the tree")
-    own = request.linkage
-    tree = Dendrogram.of(correlation_tree(expression.values) if own is None else pruned(own, expression.rows))
-    order, samples = tree.order, _samples(request, expression)
-    names, imputed = [expression.genes[row] for row in order.tolist()], expression.imputed[order].tolist()
-    describer = Describer(tree, names, genes[order], expression.values[order], tester, context)
-    warnings = [*expression.warnings, *tester.warnings, *untested_warnings(reasons)]
+    subtrees, samples = Subtrees(expression, genes, request.linkage), _samples(request, expression)
+    tree, names, imputed = subtrees.tree, subtrees.names, expression.imputed[subtrees.order].tolist()
     unplaced, symbols = expression.unplaced, library.other_symbols(expression.genes)
+    describer = Describer(subtrees, tester, Labeller(names, symbols, context), context.limits)
+    experiment = TraitTester(subtrees, request)
+    warnings = [*expression.warnings, *tester.warnings, *untested_warnings(reasons), *experiment.warnings()]
     resolved = {
         "normalize": expression.normalization,
         "correction": request.correction or "discrete",
         "sources": library.sources,
-        "own_linkage": own is not None,
+        "own_linkage": request.linkage is not None,
     }
 
     @cache
     def candidates(height: float | None) -> Candidates:
         context.progress("Testing the nodes")
-        return significant_nodes(tree, describer.genes, tester, request, height)
+        return significant_nodes(subtrees, tester, request, height)
 
     def under(name: StrategyName) -> Compression:
         strategy = STRATEGIES[name]
         significant = candidates(request.height if strategy.cuts else None)
-        chosen = choose(tree, significant, strategy)
+        chosen = choose(subtrees, significant, strategy)
         context.progress("Describing the clusters")
+        if request.tree_fdr:  # without it the result is funcExplorer's, and so is the order
+            chosen.sort(key=lambda node: subtrees.described(node)["one_sample"] is not None)
+        traits, followers = experiment.test(chosen)
+        clusters = describer.clusters(chosen, strategy, traits)
         nodes, sparse = compressed_tree(tree, chosen, names)
+        rows = _gene_rows(nodes, names, imputed, reasons)
+        for number, node in enumerate(followers, len(chosen) + 1):
+            for row in rows[tree.run(node)]:
+                row.trait_cluster = number
         clustered, annotated = int(tree.sizes[chosen].sum()), int(np.count_nonzero(genes >= 0))
         return Compression(
-            clusters=describer.clusters(chosen, strategy),
+            clusters=clusters,
+            trait_clusters=trait_clusters(subtrees, followers, traits, len(chosen) + 1, symbols),
             sparse=sparse,
             tree=nodes,
-            genes=_gene_rows(nodes, names, imputed, reasons),
+            genes=rows,
             coverage=Coverage(
                 genes=len(names), annotated=annotated, clustered=clustered, share=clustered / len(names)
             ),
@@ -75,18 +94,19 @@ def compress(request: CompressRequest, context: Context) -> Outcome[Compression]
             tested_terms=tester.count,
             background_size=tester.background_size,
             unplaced=list(unplaced),
-            warnings=[*warnings, *_advice(request, tree, significant, chosen)],
+            warnings=[*warnings, *_advice(request, tree, significant, clusters)],
             provenance=context.provenance(request, strategy=name, **resolved),
             symbols=symbols,
         )
 
-    result = under(request.strategy)
     offered = [name for name, strategy in STRATEGIES.items() if context.for_report and not strategy.cuts]
+    with one_blas_thread():  # so that no digit depends on the cores
+        results = {name: under(name) for name in dict.fromkeys([request.strategy, *offered])}
     return Outcome(
-        result,
-        matrix=describer.values,
+        results[request.strategy],
+        matrix=subtrees.matrix(),
         linkage=tree.linkage(),
-        alternatives={name: result if name == request.strategy else under(name) for name in offered},
+        alternatives={name: results[name] for name in offered},
         used=frozenset({"annotations"}),
     )
 
@@ -106,13 +126,17 @@ def _check(request: CompressRequest, limits: Limits) -> None:
 
 
 def _samples(request: CompressRequest, expression: Expression) -> Samples:
-    correlations = column_correlations(expression.values)
-    linkage = average_linkage(correlations, np.arange(len(correlations)))
+    """The tree is built and laid out over the samples by name, so that their order as sent has no say."""
+    by_name = np.argsort(ranks_of(expression.samples))
+    columns = np.argsort(expression.columns)[by_name]
+    linkage = average_linkage(
+        column_correlations(expression.values)[np.ix_(columns, columns)], np.arange(len(columns))
+    )
     tree = Dendrogram.of(linkage)
-    linkage[:, :2] = tree.children
+    linkage[:, :2] = np.append(by_name, np.arange(tree.leaves, len(tree.sizes)))[tree.children]
     return Samples(
         names=expression.samples,
-        order=tree.order.tolist(),
+        order=by_name[tree.order].tolist(),
         linkage=linkage.tolist(),
         annotations=request.sample_annotations,
     )
@@ -130,7 +154,7 @@ def _gene_rows(
 
 
 def _advice(
-    request: CompressRequest, tree: Dendrogram, significant: Candidates, chosen: list[int]
+    request: CompressRequest, tree: Dendrogram, significant: Candidates, clusters: list[GeneCluster]
 ) -> list[Notice]:
     notices = []
     if request.height is not None and not STRATEGIES[request.strategy].cuts:
@@ -140,7 +164,10 @@ def _advice(
             f"No node to test has {request.min_size:,} to {request.max_size:,} of the {tree.leaves:,} genes."
         )
         notices.append(Notice("no_nodes", detail))
-    elif not chosen:
+    elif not clusters:
         detail = f"None of the {significant.tested:,} nodes that were tested is significant."
         notices.append(Notice("no_clusters", detail))
+    if odd := [f"{each.id} ({each.one_sample})" for each in clusters if each.one_sample]:
+        detail = f"These clusters fall apart without one sample, and may be its artefacts: {a_few(odd, 10)}."
+        notices.append(Notice("one_sample", detail))
     return notices

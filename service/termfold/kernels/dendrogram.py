@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from termfold.kernels.compiled import Floats, Indices, kernel
+from termfold.kernels.compiled import Floats, Indices, Mask, kernel
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,10 @@ class Dendrogram:
         """The leaves, from left to right."""
         return np.argsort(self.starts[: self.leaves])
 
+    @cached_property
+    def node_heights(self) -> Floats:
+        return np.append(np.zeros(self.leaves), self.heights)
+
     def run(self, node: int) -> slice:
         return slice(self.starts[node], self.starts[node] + self.sizes[node])
 
@@ -41,13 +47,25 @@ class Dendrogram:
         children = np.where(self.children < self.leaves, self.starts[self.children], self.children)
         return np.column_stack([children, self.heights, self.sizes[self.leaves :]])
 
-    def cut(self, height: float) -> Indices:
-        """The largest subtrees that have no merge above `height`."""
+    def below(self, height: float) -> Mask:
+        """The nodes that have no merge above `height`."""
         low = [True] * self.leaves
         for (left, right), own in zip(self.children.tolist(), self.heights.tolist(), strict=True):
             low.append(own <= height and low[left] and low[right])
-        tops = np.array(low)
-        tops[self.children[tops[self.leaves :]]] = False
+        return np.array(low)
+
+    def overlapping(self, nodes: Sequence[int]) -> Mask:
+        """These nodes, and those above and below them."""
+        taken = np.zeros(self.leaves + 1, np.intp)
+        for node in nodes:
+            taken[1:][self.run(node)] = 1
+        before = taken.cumsum()
+        return np.asarray(before[self.starts + self.sizes] > before[self.starts])
+
+    def largest(self, nodes: Mask) -> Indices:
+        """Those of some whole subtrees' nodes whose parent is not among them."""
+        tops = nodes.copy()
+        tops[self.children[nodes[self.leaves :]]] = False
         return np.flatnonzero(tops)
 
 

@@ -3,11 +3,13 @@
 import math
 
 import numpy as np
-from scipy.linalg import eigh
+from scipy.linalg.lapack import dsyevr
 
 from termfold.kernels.compiled import Floats, Indices, one_blas_thread, summing_kernel
 
 _PANEL = 2048
+_SUSPECTS = 48
+_FLAT = 1e-9  # of a row's sum of squares
 
 
 @summing_kernel
@@ -31,15 +33,47 @@ def standardized(values: Floats, rows: Indices) -> Floats:
     return result
 
 
-def eigengene(values: Floats) -> Floats:
-    """The first principal component of the standardised rows: of unit length, and signed as their mean."""
-    block = standardized(values, np.arange(len(values)))
+def eigengene(block: Floats) -> Floats:
+    """The first principal component of `standardized` rows: of unit length, and signed as their mean."""
     wide = len(block) < block.shape[1]
-    with one_blas_thread():
-        gram = block @ block.T if wide else block.T @ block
-        leading = eigh(gram, subset_by_index=(len(gram) - 1, len(gram) - 1), check_finite=False)[1][:, 0]
-        component: Floats = leading @ block if wide else leading
-        return component / math.copysign(np.linalg.norm(component), component @ block.sum(axis=0))
+    gram = block @ block.T if wide else block.T @ block
+    leading = dsyevr(gram, range="I", il=len(gram), iu=len(gram))[1][:, 0]
+    component: Floats = leading @ block if wide else leading
+    return component / math.copysign(np.linalg.norm(component), component @ block.sum(axis=0))
+
+
+def mean_correlation(block: Floats) -> float:
+    """Over the pairs of `standardized` rows."""
+    total, count = block.sum(axis=0), len(block)
+    return min(float(total @ total - count) / (count * (count - 1)), 1.0)
+
+
+def weakest_without(block: Floats) -> tuple[int, float]:
+    """The column without which the mean correlation is lowest, and that mean. A row left flat counts as 0.
+
+    Only the columns in which the rows stand out most are tried.
+    """
+    count, width = block.shape
+    tried = np.argsort(-abs(block.sum(axis=0)), kind="stable")[:_SUSPECTS]
+    # A centred row that loses the value v also loses its share v² × `recentred` of the squares.
+    recentred = width / (width - 1)
+    left = 1 - block[:, tried] ** 2 * recentred
+    varies = left > _FLAT
+    totals = (varies / np.sqrt(np.maximum(left, _FLAT))).T @ block
+    squares = (totals**2).sum(axis=1) - totals[np.arange(len(tried)), tried] ** 2 * recentred
+    means = (squares - varies.sum(axis=0)) / (count * (count - 1))
+    return int(tried[means.argmin()]), min(float(means.min()), 1.0)
+
+
+def merge_distances(values: Floats, children: Indices) -> Floats:
+    """1 − the mean correlation between the two sides of each merge, for a tree of any method."""
+    sums, sizes = list(standardized(values, np.arange(len(values)))), [1] * len(values)
+    distances = []
+    for a, b in children.tolist():
+        distances.append(1 - sums[a] @ sums[b] / (sizes[a] * sizes[b]))
+        sums.append(np.add(sums[a], sums[b], out=sums[a]))
+        sizes.append(sizes[a] + sizes[b])
+    return np.array(distances)
 
 
 def column_correlations(values: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Compressing the dendrogram of an expression matrix."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -12,12 +13,27 @@ NormalizationName = Literal["auto", "none", "log2", "log_cpm"]
 StrategyName = Literal["best", "first", "f1", "height"]
 NodeSize = Annotated[int, Meta(ge=2, le=65_000)]
 
+_FEW_VALUES = 24
+
+
+def groups_of(values: Sequence[str | float | None]) -> list[str | float]:
+    """The groups that an annotation makes of the samples: rising numbers, or labels as they first come.
+
+    It makes none if no label repeats, or if it has many numbers.
+    """
+    present = [value for value in values if value is not None]
+    levels = list(dict.fromkeys(present))
+    if any(isinstance(level, str) for level in levels):
+        return levels if 1 < len(levels) < len(present) else []
+    return sorted(levels) if 1 < len(levels) <= max(2, min(_FEW_VALUES, len(present) // 2)) else []
+
 
 class CompressRequest(EnrichmentOptions, kw_only=True):
     """An expression matrix, to cut into the clusters that have a function.
 
     Genes are joined into a tree by their correlation, each branch is tested for enriched terms, and the best
-    branches that do not overlap become the clusters. There is no number of clusters to choose.
+    branches that do not overlap become the clusters. There is no number of clusters to choose. Each cluster
+    is also tested against each annotation of the samples.
     """
 
     genes: Annotated[list[str], Meta(description="The gene of each row. Repeats are allowed.")]
@@ -28,7 +44,7 @@ class CompressRequest(EnrichmentOptions, kw_only=True):
     ] = {}
     normalize: Annotated[
         NormalizationName,
-        Meta(description="`auto`: `log_cpm` for counts, `log2` for other non-negative data above 100."),
+        Meta(description="`auto`: `log_cpm` for counts, and `log2` for other values that are not logged."),
     ] = "auto"
     linkage: Annotated[
         Annotated[Matrix, rows_of("Four columns: two children, height and size.")] | None,
@@ -53,28 +69,83 @@ class Theme(Struct, kw_only=True):
     representative: str
     terms: list[str]
     p_value: float
+    hits: Annotated[int, Meta(description="The cluster's genes that its representative has.")]
 
 
-class GeneCluster(Struct, kw_only=True):
-    """A subtree whose genes share a function."""
+class Trait(Struct, kw_only=True):
+    """How a cluster's eigengene follows one annotation of the samples."""
 
-    id: Annotated[int, Meta(description="From 1, in the order that the strategy chose them.")]
+    annotation: str
+    p_value: Annotated[
+        float, Meta(description="Corrected for all subtrees and annotations, by permuting the samples.")
+    ] = 1.0
+    test: Annotated[
+        Literal["pearson", "anova"] | None,
+        Meta(description="The test that did best. Null if the annotation compares no samples."),
+    ] = None
+    statistic: Annotated[float | None, Meta(description="That test's r or F.")] = None
+    raw_p_value: Annotated[float | None, Meta(description="That test's own p-value.")] = None
+    explained: Annotated[float | None, Meta(description="That test's R².")] = None
+    correlation: Annotated[float | None, Meta(description="Pearson's r, if it is numbers.")] = None
+    highest: Annotated[
+        str | float | None, Meta(description="The group with the highest mean, if it has groups.")
+    ] = None
+
+
+class Subtree(Struct, kw_only=True):
+    """Genes that are expressed alike."""
+
+    id: int
     size: int
     genes: Annotated[list[str], Meta(description="In dendrogram order.")]
+    label: str
+    mean_correlation: Annotated[float, Meta(description="Over its pairs of genes.")]
+    leave_one_out_correlation: Annotated[
+        float, Meta(description="`mean_correlation` without the sample that adds most to it.")
+    ]
+    one_sample: Annotated[
+        str | None, Meta(description="That sample, if under 40% of the correlation is left without it.")
+    ]
+    hub_genes: Annotated[list[str], Meta(description="Up to ten, the closest to its eigengene first.")]
+    traits: Annotated[list[Trait], Meta(description="One for each annotation of the samples.")]
+    eigengene: Annotated[list[float], Meta(description="First principal component, a value per sample.")]
+    mean_profile: Annotated[list[float], Meta(description="Mean normalised expression per sample.")]
+
+
+class GeneCluster(Subtree, kw_only=True):
+    """A subtree whose genes share a function."""
+
+    id: Annotated[
+        int, Meta(description="From 1, in the order that the strategy chose them, but `one_sample` last.")
+    ]
+    label: Annotated[str, Meta(description="The name of its leading theme.")]
+    label_term: Annotated[str, Meta(description="The id of the term with that name.")]
+    label_p_value: float
+    label_hits: Annotated[int, Meta(description="How many of its genes that term has.")]
+    label_family: Annotated[
+        str | None, Meta(description="The stem of their symbols, if they are all of one family.")
+    ]
+    flags: Annotated[
+        list[str], Meta(description="Why the label is weak: `few_genes`, `one_family` or `broad`.")
+    ]
     score: Annotated[float, Meta(description="−log10 of the best adjusted p-value.")]
     p_value: Annotated[float, Meta(description="The best adjusted p-value.")]
     f1: Annotated[float, Meta(description="The highest F1 of its significant terms.")]
     representative: Annotated[str, Meta(description="The id of the term that the strategy chose it for.")]
-    label: Annotated[str, Meta(description="That term's name.")]
     source: Annotated[str, Meta(description="That term's source.")]
     terms: Annotated[list[Term], Meta(description="Its significant terms, by p-value.")]
     best_by_source: Annotated[dict[str, str], Meta(description="The id of each source's best term.")]
     unique_terms: Annotated[list[str], Meta(description="Ids significant in no other cluster.")]
-    themes: Annotated[list[Theme], Meta(description="`terms`, folded by term clustering.")]
+    themes: Annotated[list[Theme], Meta(description="`terms`, folded. The weightiest comes first.")]
     annotated_share: Annotated[float, Meta(description="The share of its genes in a significant term.")]
     keywords: list[Keyword]
-    eigengene: Annotated[list[float], Meta(description="First principal component, a value per sample.")]
-    mean_profile: Annotated[list[float], Meta(description="Mean normalised expression per sample.")]
+
+
+class TraitCluster(Subtree, kw_only=True):
+    """A tight subtree that follows an annotation of the samples, and has no function."""
+
+    id: Annotated[int, Meta(description="The numbers go on from the last of `clusters`.")]
+    label: Annotated[str, Meta(description="The symbols of its first annotated hub genes.")]
 
 
 class SparseCluster(Struct, kw_only=True):
@@ -112,12 +183,14 @@ class GeneRow(Struct, omit_defaults=True):
     flags: Annotated[
         list[str], Meta(description="`unmapped`, `date`, `unannotated`, `not_in_background` or `imputed`.")
     ] = []
+    trait_cluster: Annotated[int | None, Meta(description="Such a row is in a sparse cluster too.")] = None
 
 
 class Compression(Result, kw_only=True):
     """The dendrogram, cut into functional clusters."""
 
     clusters: list[GeneCluster]
+    trait_clusters: list[TraitCluster]
     sparse: list[SparseCluster]
     tree: list[TreeNode]
     genes: Annotated[list[GeneRow], Meta(description="Every row of the tree, in dendrogram order.")]

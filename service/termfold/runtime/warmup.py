@@ -9,7 +9,7 @@ import numpy as np
 
 from termfold import steps
 from termfold.analyses import ANALYSES
-from termfold.analyses.examples import GENES, TERMS
+from termfold.analyses.examples import GENES, MATRIX, TERMS
 from termfold.formats.envelope import Part
 from termfold.model.common import Request
 from termfold.model.limits import Limits
@@ -45,6 +45,7 @@ def tiny_jobs(settings: Settings) -> Iterator[TinyJob]:
     ]
     few, many = ontology.ids[::1000], processes[:: len(processes) // 900]
     yield from (TinyJob(name, each.example) for name, each in ANALYSES.items() if name != "compare")
+    yield TinyJob("compress", MATRIX | {"sample_annotations": {"hours": [0, 6, 24, 48]}})
     for measure in ["wang", "xgrasm", "kappa"]:
         yield TinyJob("similarity", {"terms": few, "measure": measure}, "arrow")
     yield TinyJob("binary_cut", {"terms": [*few, "GOBP_DNA_REPAIR", "unknown"], "splitter": "best"})

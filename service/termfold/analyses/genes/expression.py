@@ -7,27 +7,29 @@ from dataclasses import dataclass
 import numpy as np
 
 from termfold.errors import Invalid, a_few, check_limit
+from termfold.kernels.arranging import canonical_order, rearranged
 from termfold.kernels.compiled import Floats, Indices, Mask
+from termfold.kernels.scale import Scale, scale_of
 from termfold.model.common import Notice, Unplaced
 from termfold.model.compression import CompressRequest, NormalizationName
 from termfold.model.limits import Limits
 
 _FEWEST_SAMPLES = 3
 _LARGEST = 1e150  # its square is still finite
-_UNLOGGED = 100
 _FLAT = 1e-13  # a row that varies by less than this share of its values varies by rounding alone
 _PSEUDOBULK = "For single cells, sum or average the cells of each sample or cell type first (pseudobulk)."
 
 
 @dataclass(frozen=True)
 class Expression:
-    """The rows that vary, sorted by gene and then by values, so that their order as sent cannot matter."""
+    """The rows that vary. Rows and columns are sorted, so that their order as sent cannot matter."""
 
     genes: list[str]
     values: Floats
     rows: Indices  # each one's position in the request
+    columns: Indices  # likewise
     imputed: Mask
-    samples: list[str]
+    samples: list[str]  # in the request's order
     normalization: NormalizationName
     unplaced: list[Unplaced]
     warnings: list[Notice]
@@ -45,11 +47,17 @@ def _log_cpm(values: Floats) -> None:
     _log2(values)
 
 
-# Each works in place. The text says why `auto` chose it.
-NORMALIZATIONS: dict[NormalizationName, tuple[Callable[[Floats], None], str]] = {
-    "none": (lambda values: None, ""),
-    "log2": (_log2, f"The values look unlogged (some pass {_UNLOGGED}), so they became log2(x + 1)."),
-    "log_cpm": (_log_cpm, "The values look like counts, so they became log2(counts per million + 1)."),
+# Each works in place.
+NORMALIZATIONS: dict[NormalizationName, Callable[[Floats], None]] = {
+    "none": lambda values: None,
+    "log2": _log2,
+    "log_cpm": _log_cpm,
+}
+_KEEP = "Set normalize=none to keep them."
+_AUTO: dict[Scale, tuple[NormalizationName, str, str]] = {
+    "counts": ("log_cpm", "normalized", f"like counts, so they became log2(counts per million + 1). {_KEEP}"),
+    "amounts": ("log2", "normalized", f"unlogged, so they became log2(x + 1). {_KEEP}"),
+    "other": ("none", "scale_kept", "logged or scaled already, so they were used as sent (normalize=none)."),
 }
 
 
@@ -81,13 +89,10 @@ def check_shape(request: CompressRequest, limits: Limits) -> None:
 
 def prepare_expression(request: CompressRequest) -> Expression:
     samples, warnings = _sample_names(request)
-    normalization = _normalization(request, samples)
-    normalize, why = NORMALIZATIONS[normalization]
-    if request.normalize == "auto" and why:
-        warnings.append(Notice("normalized", f"{why} Set normalize=none to keep them."))
-    rows = _sorted_rows(request.genes, request.values)
-    values = np.ascontiguousarray(request.values[rows], np.float64)
-    normalize(values)
+    sent = np.require(request.values, np.float64, ["C", "W"])
+    rows, columns = canonical_order(sent, ranks_of(request.genes), ranks_of(samples))
+    values = rearranged(sent, rows, columns)
+    normalization = _normalize(values, request, samples, warnings)
 
     lowest, highest = np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
     varies = highest - lowest > _FLAT * np.maximum(abs(lowest), abs(highest)) + np.finfo(float).tiny
@@ -109,7 +114,7 @@ def prepare_expression(request: CompressRequest) -> Expression:
         detail = f"{missing.sum():,} missing values, in {imputed.sum():,} rows, took the mean of their row."
         warnings.append(Notice("imputed", detail))
     genes = [request.genes[row] for row in rows.tolist()]
-    return Expression(genes, values, rows, imputed, samples, normalization, unplaced, warnings)
+    return Expression(genes, values, rows, columns, imputed, samples, normalization, unplaced, warnings)
 
 
 def _sample_names(request: CompressRequest) -> tuple[list[str], list[Notice]]:
@@ -127,22 +132,27 @@ def _sample_names(request: CompressRequest) -> tuple[list[str], list[Notice]]:
     return names, [Notice("samples_renamed", detail)]
 
 
-def _normalization(request: CompressRequest, samples: list[str]) -> NormalizationName:
-    values, name = request.values, request.normalize
+def _normalize(
+    values: Floats, request: CompressRequest, samples: list[str], warnings: list[Notice]
+) -> NormalizationName:
+    name = request.normalize
     lowest, highest = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
     if max(-lowest, highest) > _LARGEST:
         advice = "Send finite numbers, and leave missing ones empty."
-        raise _bad_cell(request, samples, abs(values) > _LARGEST, "not_a_number", advice)
+        raise _bad_cell(request, samples, abs(request.values) > _LARGEST, "not_a_number", advice)
     if name == "auto":
-        if not lowest >= 0:
-            return "none"
-        fractions = (block > np.floor(block) for block in np.array_split(values, 1 + values.size // 2**18))
-        return "log_cpm" if not any(map(np.any, fractions)) else "log2" if highest > _UNLOGGED else "none"
-    if name != "none" and lowest < 0:
+        name, code, why = _AUTO[scale_of(values)]
+        warnings.append(Notice(code, f"The values look {why}"))
+        if name != "none" and lowest < 0:
+            detail = f"Values below 0 have no logarithm, and count as 0: {np.count_nonzero(values < 0):,}."
+            warnings.append(Notice("negatives_raised", detail))
+            np.maximum(values, 0, out=values)
+    elif name != "none" and lowest < 0:
         advice = (
             f"normalize={name} needs values of 0 or more. If they are on a log scale, use normalize=none."
         )
-        raise _bad_cell(request, samples, values < 0, "negative_values", advice)
+        raise _bad_cell(request, samples, request.values < 0, "negative_values", advice)
+    NORMALIZATIONS[name](values)
     return name
 
 
@@ -155,8 +165,6 @@ def _bad_cell(request: CompressRequest, samples: list[str], bad: Mask, code: str
     return Invalid(code, detail, f"/values/{row}/{column}")
 
 
-def _sorted_rows(genes: list[str], values: Floats) -> Indices:
-    """Rows of one gene go by their bytes, which is as good an order as any and far quicker to find."""
-    counts = Counter(genes)
-    keys = [(gene, values[row].tobytes() if counts[gene] > 1 else b"") for row, gene in enumerate(genes)]
-    return np.array(sorted(range(len(keys)), key=keys.__getitem__), np.intp)
+def ranks_of(names: list[str]) -> Indices:
+    rank = {name: at for at, name in enumerate(sorted(set(names)))}
+    return np.array([rank[name] for name in names], np.intp)

@@ -8,6 +8,7 @@ from operator import itemgetter
 import numpy as np
 
 from termfold.analyses.genes.corrections import benjamini_hochberg
+from termfold.analyses.genes.subtrees import Subtrees
 from termfold.analyses.genes.testing import TermTester
 from termfold.kernels.compiled import Floats, Indices, in_parallel
 from termfold.kernels.dendrogram import Dendrogram
@@ -44,11 +45,13 @@ STRATEGIES: dict[StrategyName, Strategy] = {
 
 
 def significant_nodes(
-    tree: Dendrogram, genes: Indices, tester: TermTester, request: CompressRequest, height: float | None
+    subtrees: Subtrees, tester: TermTester, request: CompressRequest, height: float | None
 ) -> Candidates:
-    """`genes` are in dendrogram order. With a `height`, only the subtrees at it are tested."""
-    nodes = np.arange(len(tree.sizes)) if height is None else tree.cut(height)
-    nodes = nodes[(tree.sizes[nodes] >= request.min_size) & (tree.sizes[nodes] <= request.max_size)]
+    """With a `height`, only the subtrees at it are tested."""
+    tree, genes = subtrees.tree, subtrees.genes
+    nodes = np.arange(len(tree.sizes)) if height is None else tree.largest(tree.below(height))
+    fits = (tree.sizes >= request.min_size) & (tree.sizes <= request.max_size) & ~subtrees.level
+    nodes = nodes[fits[nodes]]
     log_p, f1 = _scores(tree.starts[nodes], tree.sizes[nodes], genes, tester)
     kept = np.argsort(log_p)[: np.count_nonzero(np.isfinite(log_p))]
     if request.tree_fdr:
@@ -77,12 +80,24 @@ def _scores(starts: Indices, sizes: Indices, genes: Indices, tester: TermTester)
     return log_p, f1
 
 
-def choose(tree: Dendrogram, candidates: Candidates, strategy: Strategy) -> list[int]:
-    """Greedily. Ties go to the lower p, then the smaller node, then the lower leaf."""
+def choose(subtrees: Subtrees, candidates: Candidates, strategy: Strategy) -> list[int]:
+    """Greedily. Equal merits go to the lower p, then the smaller node, then the lower leaf."""
+    tree = subtrees.tree
     keys = tree.lowest[candidates.nodes], candidates.sizes, candidates.log_p, -strategy.merit(candidates)
-    taken, chosen = np.zeros(tree.leaves, np.bool_), []
-    for node in candidates.nodes[np.lexsort(keys)].tolist():
-        if not taken[tree.run(node)].any():
-            taken[tree.run(node)] = True
+    ranked: list[int] = candidates.nodes[np.lexsort(keys)].tolist()
+    chosen = _apart(tree, ranked)
+    while tied := subtrees.tied(chosen):  # too costly to ask of every candidate
+        ranked = [node for node in ranked if node not in tied]
+        chosen = _apart(tree, ranked)
+    return chosen
+
+
+def _apart(tree: Dendrogram, ranked: list[int]) -> list[int]:
+    taken, chosen = bytearray(tree.leaves), []
+    for node, start, size in zip(
+        ranked, tree.starts[ranked].tolist(), tree.sizes[ranked].tolist(), strict=True
+    ):
+        if taken.find(1, start, start + size) < 0:
+            taken[start : start + size] = b"\1" * size
             chosen.append(node)
     return chosen
