@@ -34,6 +34,7 @@ class OutputOptions(TypedDict, total=False):
     top: int
     cluster: int
     show_sparse: bool
+    sample_order: str
 
 
 class Origin(ABC):

@@ -20,7 +20,7 @@ _MAIN = ("matrix", "genes", "methods", "terms", "cutoffs", "scores")
 _SHOWN_ROWS, _SHOWN_ITEMS = 20, 6
 _SHOWN_COLUMNS = (
     *("id", "name", "label", "list", "cutoff", "size", "representative", "source", "p_value", "enrichment"),
-    *("hits", "difference_score", "block_mean", "clusters", "large_clusters", "error"),
+    *("hits", "difference_score", "block_mean", "clusters", "large_clusters", "error", "one_sample"),
 )
 
 

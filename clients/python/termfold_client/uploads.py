@@ -1,7 +1,9 @@
 """Files and tables as the parts of a multipart body."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from io import IOBase
+from itertools import takewhile
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -31,7 +33,19 @@ def parts_of(part: str, files: Any) -> list[Part]:
         # The server takes a name from what follows the last slash.
         names = [str(name).replace("/", "_").replace("\\", "_") for name in files]
         return [_part(part, file, name) for name, file in zip(names, files.values(), strict=True)]
-    return [_part(part, file) for file in ([files] if _is_file(files) else files)]
+    files = [files] if _is_file(files) else list(files)
+    if all(isinstance(file, (str, PathLike)) for file in files):
+        return [_part(part, file, name) for name, file in zip(names_of(files), files, strict=True)]
+    return [_part(part, file) for file in files]
+
+
+def names_of(files: Iterable[str | PathLike[str]]) -> list[str]:
+    """Files that share a name, as Salmon's do, are sent with the folders that tell them apart."""
+    paths = [Path(file).expanduser() for file in files]
+    counts = Counter(path.name for path in paths)
+    folders = {path: path.parent.resolve().parts for path in paths if counts[path.name] > 1}
+    shared = sum(1 for _ in takewhile(lambda names: len({*names}) == 1, zip(*folders.values(), strict=False)))
+    return ["/".join([*folders.get(path, ())[shared:], path.name]) for path in paths]
 
 
 def json_part(part: str, json: bytes) -> Part:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from inspect import getdoc
 from itertools import chain
@@ -125,6 +126,12 @@ def _run(
         raise click.UsageError("Standard input can be read only once.")
     outputs = outputs_for(operation, paths, format, [path for _, path in inputs])
     parts = [_part(name, path) for name, path in inputs]
+    if len({path.name for path in data}) < len(data):
+        from termfold.client.uploads import names_of
+
+        parts[: len(data)] = [
+            replace(part, filename=name) for part, name in zip(parts, names_of(data), strict=False)
+        ]
     # No output is touched before all are complete.
     with ExitStack() as stack:
         sinks = [(output.format, stack.enter_context(_sink())) for output in outputs]

@@ -7,6 +7,7 @@ from typing import Any
 from multipart import MultipartError, MultipartSegment, PushMultipartParser, parse_options_header
 
 from termfold.errors import Invalid, Unreadable, UnsupportedMedia, a_few, check_limit, pointer_to
+from termfold.formats.json import json_in
 from termfold.formats.query import Query, check_names, option_fields, option_values, output_options
 from termfold.formats.upload import File, ReferenceFiles, inflate, open_file
 from termfold.model.common import Request
@@ -42,9 +43,11 @@ class Envelope:
 
     @property
     def reference_files(self) -> ReferenceFiles:
-        return ReferenceFiles(
-            self.single("obo"), self.single("annotations"), self.single("gene_ids"), tuple(self.files["gmt"])
-        )
+        annotations = self.single("annotations")
+        # Alone, it gives the genes of a table's transcripts.
+        is_for_rows = not annotations and "matrix" in self.kinds and not json_in(self.files["data"][0])
+        gene_ids = None if is_for_rows else self.single("gene_ids")
+        return ReferenceFiles(self.single("obo"), annotations, gene_ids, tuple(self.files["gmt"]))
 
 
 def parts_of(
@@ -86,7 +89,8 @@ def open_envelope(parts: Sequence[Part], query: Query, operation: Operation, lim
     if not files["data"]:
         detail = "The request has no data. Send a body, or a multipart part named `data`."
         raise Unreadable("empty_body", detail)
-    check_limit(len(files["data"]), limits.lists, "`data` parts", "Send fewer.", "/data")
+    most = limits.samples if "matrix" in operation.inputs else limits.lists
+    check_limit(len(files["data"]), most, "`data` parts", "Send fewer.", "/data")
     content_type = next(part.content_type for part in parts if part.name == "data")
     return Envelope(
         files=files,

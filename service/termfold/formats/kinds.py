@@ -229,7 +229,7 @@ class _Columns:
             values = [number(cell) or 0 for cell in table.sample(self.numbers[0])]
             is_counts = all(value >= 0 and value % 1 == 0 for value in values)
             return "ranks" if not is_counts else "matrix" if max(values) > 100 else "genes"
-        ids = self.named(self.texts, "gene", "query", "alias")
+        ids = self.named(self.texts, "gene", "query", "alias", "transcript")
         return (
             "gene_ids"
             if len(ids) > 1 and not self.numbers and len({self.names[at] for at in ids}) > 1

@@ -48,7 +48,7 @@ def sorted_by_kind(
     # Gene sets beside terms are more terms, and a table of ids is a gene list unless there are annotations.
     main = {
         "gene_sets": "terms" in kinds,
-        "gene_ids": not files["annotations"] and "annotations" not in kinds,
+        "gene_ids": not files["annotations"] and not {"annotations", "matrix"} & {*kinds},
     }
     kept = []
     for file, guess in zip(data, guesses, strict=True):
@@ -101,6 +101,10 @@ def read_request(
         _ids_as_terms(request)
     if (file := envelope.single("background")) and isinstance(request, EnrichmentOptions):
         request.background = read_background(file, limits, known_share, found)
+    if isinstance(request, CompressRequest):
+        from termfold.formats.tables.transcripts import check_rows_are_genes
+
+        check_rows_are_genes(request, known_share, found)
     if (file := envelope.single("samples")) and isinstance(request, CompressRequest):
         request.sample_annotations |= read_samples(file, request.samples, limits, found)
     return request
@@ -157,6 +161,6 @@ def _read_tables(
     elif kind == "matrix":
         from termfold.formats.tables.expression import read_expression
 
-        read_expression(files, envelope.table, limits, known_share, found)
+        read_expression(files, envelope.single("gene_ids"), envelope.table, limits, known_share, found)
     else:
         read_gene_lists(files, envelope.table, limits, known_share, found)

@@ -23,6 +23,7 @@ class File:
     opened: dict[object, Any] = field(
         default_factory=dict, compare=False
     )  # so that no reader decodes it again
+    path: tuple[str, ...] = ()  # its folders and `name`, to name the samples of files that share that
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,9 @@ class ReferenceFiles:
 
 def open_file(filename: str, data: bytes, most_bytes: int) -> File:
     """A file as it was sent or saved, perhaps gzipped."""
-    name = re.split(r"[/\\]", filename)[-1][:200]
-    return File(_ENDINGS.sub("", name) or name, inflate(data, most_bytes) if is_gzip(data) else data)
+    *folders, name = (each[:200] for each in re.split(r"[/\\]", filename)[-10:])
+    name = _ENDINGS.sub("", name) or name
+    return File(name, inflate(data, most_bytes) if is_gzip(data) else data, path=(*folders, name))
 
 
 def is_gzip(data: bytes) -> bool:

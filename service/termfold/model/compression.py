@@ -1,6 +1,5 @@
 """Compressing the dendrogram of an expression matrix."""
 
-from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -12,20 +11,6 @@ from termfold.model.terms import Term
 NormalizationName = Literal["auto", "none", "log2", "log_cpm"]
 StrategyName = Literal["best", "first", "f1", "height"]
 NodeSize = Annotated[int, Meta(ge=2, le=65_000)]
-
-_FEW_VALUES = 24
-
-
-def groups_of(values: Sequence[str | float | None]) -> list[str | float]:
-    """The groups that an annotation makes of the samples: rising numbers, or labels as they first come.
-
-    It makes none if no label repeats, or if it has many numbers.
-    """
-    present = [value for value in values if value is not None]
-    levels = list(dict.fromkeys(present))
-    if any(isinstance(level, str) for level in levels):
-        return levels if 1 < len(levels) < len(present) else []
-    return sorted(levels) if 1 < len(levels) <= max(2, min(_FEW_VALUES, len(present) // 2)) else []
 
 
 class CompressRequest(EnrichmentOptions, kw_only=True):

@@ -44,7 +44,10 @@ PARTS = {
     "fields": PartKind("Further fields of the request, as a JSON object."),
     "obo": PartKind("Your own ontology.", "ontology"),
     "annotations": PartKind("Your own annotations: a GAF, or a table of genes and terms.", "annotations"),
-    "gene_ids": PartKind("Other names for the genes of your own annotations.", "gene_ids"),
+    "gene_ids": PartKind(
+        "Other names for the genes of your own annotations, or the genes of a matrix's transcripts.",
+        "gene_ids",
+    ),
     "gmt": PartKind("Your own gene sets.", "gene_sets", repeats=True),
     "background": PartKind("The genes that could have been found.", needs="background"),
     "samples": PartKind("A table about the samples.", "samples", needs="sample_annotations"),

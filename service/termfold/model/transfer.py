@@ -38,4 +38,8 @@ class OutputOptions(Input, kw_only=True):
     cluster: Annotated[
         Annotated[int, Meta(ge=1)] | None, Meta(description="The cluster of a per-cluster figure.")
     ] = None
+    sample_order: Annotated[
+        str | None,
+        Meta(description="How figures order the samples: `tree`, `sent`, or an annotation's name."),
+    ] = None
     show_sparse: Annotated[bool, Meta(description="Draw sparse clusters in the dendrogram.")] = False

@@ -24,7 +24,7 @@ def own_reference(files: ReferenceFiles, limits: Limits, cache: Path | None) -> 
 def _annotations(files: ReferenceFiles, limits: Limits) -> AnnotationSet | None:
     if files.annotations is None:
         if files.gene_ids:
-            detail = "`gene_ids` names the genes of your own `annotations`. Send those too."
+            detail = "`gene_ids` names the genes of your own `annotations`, or of a matrix file's rows."
             raise Invalid("missing_part", detail, "/annotations")
         return None
     from termfold.reference.build_annotations import build_annotations

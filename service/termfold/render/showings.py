@@ -28,6 +28,7 @@ if TYPE_CHECKING:
         heatmap,
         lists,
         network,
+        traits,
         tree,
         treemap,
     )
@@ -110,11 +111,20 @@ _SHOWINGS: dict[type[Result], Showing] = {
         figures=[
             FigureKind("dendrogram", "Compact dendrogram", lambda: figures.dendrogram.dendrogram),
             FigureKind(
+                "traits",
+                "Clusters by trait",
+                lambda: figures.traits.traits,
+                "a cluster, and an annotation that compares samples",
+                lambda r: any(
+                    trait.test for each in (*r.clusters, *r.trait_clusters) for trait in each.traits
+                ),
+            ),
+            FigureKind(
                 "cluster",
                 "Gene cluster",
                 lambda: figures.gene_cluster.gene_cluster,
                 "a significant cluster",
-                lambda result: result.clusters,
+                lambda result: result.clusters or result.trait_clusters,
                 per_cluster=True,
             ),
         ],

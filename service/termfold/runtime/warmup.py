@@ -46,6 +46,7 @@ def tiny_jobs(settings: Settings) -> Iterator[TinyJob]:
     few, many = ontology.ids[::1000], processes[:: len(processes) // 900]
     yield from (TinyJob(name, each.example) for name, each in ANALYSES.items() if name != "compare")
     yield TinyJob("compress", MATRIX | {"sample_annotations": {"hours": [0, 6, 24, 48]}})
+    yield TinyJob("compress", b"gene,a,b,c\nATM,1,2,4\nNBN,4,3,1\n")
     for measure in ["wang", "xgrasm", "kappa"]:
         yield TinyJob("similarity", {"terms": few, "measure": measure}, "arrow")
     yield TinyJob("binary_cut", {"terms": [*few, "GOBP_DNA_REPAIR", "unknown"], "splitter": "best"})

@@ -11,9 +11,9 @@ from scipy.special import betainc
 
 from termfold.kernels.association import Design
 from termfold.kernels.compiled import Floats
-from termfold.model.compression import Trait, groups_of
+from termfold.model.compression import Trait
+from termfold.model.sample_groups import Value, groups_of
 
-Value = str | float | None
 _FEWEST_SAMPLES = 3
 _LEAST_UNEXPLAINED = 1e-16  # so that a perfect fit has a finite F
 

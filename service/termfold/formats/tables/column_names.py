@@ -126,6 +126,8 @@ COLUMN_NAMES = {
     # Statistics of limma and edgeR, which only right beside other statistics are not the name of a sample.
     "statistic": ["t|b|f|lr|z|pct[12]|.*(log2?fc|foldchange).*"],
     "test": [".*(padj|adjp|pval(?!b)|qval|fdr).*"],  # PVALB is a gene
+    "transcript": ["(ensembl)?(transcript|tx|isoform)(stable)?(id|name)?(version)?"],
+    "effective_length": ["eff(ective)?len(gth)?"],
     # What a quantifier measures in a file of one sample.
     "abundance": ["tpm", "fpkm|rpkm", "numreads|expectedcount|estcounts|counts?|unstranded"],
 }

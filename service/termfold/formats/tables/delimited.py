@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import count, islice
 
+import numpy as np
+
 from termfold.errors import TooLarge, Unreadable, check_limit
 from termfold.formats.tables.cells import is_number
 from termfold.formats.tables.grid import HEAD_ROWS, Grid, Row
@@ -18,6 +20,7 @@ _MOST_CELLS = 2**17
 _MOST_BLANKS = 2**20  # a spreadsheet may save every row of its sheet
 _SAMPLE_BYTES, _CHUNK_BYTES = 2**20, 2**22
 _LINE_END = re.compile(rb"\r\n?|\n")
+_LONE_RETURN = re.compile(rb"\r(?!\n)")
 csv.field_size_limit(_LONGEST_LINE)  # a term's genes can outgrow the default
 
 
@@ -48,7 +51,8 @@ def chunks_of(text: bytes, line: int) -> Iterator[tuple[int, bytes]]:
         chunk = text[start : end.end() if end else None]
         yield line, chunk
         start += len(chunk)
-        line += chunk.count(b"\n") + chunk.count(b"\r") - chunk.count(b"\r\n")
+        line += int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n")))
+        line += len(_LONE_RETURN.findall(chunk)) if b"\r" in chunk else 0
 
 
 def _delimiter(text: bytes, pointer: str) -> str | None:

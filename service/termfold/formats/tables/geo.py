@@ -1,16 +1,19 @@
 """What a GEO SOFT dataset or series matrix says about its samples, above its table."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 
+from termfold.errors import a_few
 from termfold.formats.tables.delimited import chunks_of, lines_of, rows_of
 from termfold.formats.tables.grid import Grid, Row
 
 Tracks = dict[str, dict[str, str]]  # by track, then by sample
 _BEGIN = ("!dataset_table_begin", "!series_matrix_table_begin")
+_END = re.compile(rb"!\w+_table_end\s*\Z")
 
 
 def is_geo(grid: Grid) -> bool:
@@ -21,14 +24,28 @@ def geo_table(grid: Grid) -> tuple[Grid, Tracks]:
     """The table without the lines above it, and the samples' annotations from those lines."""
     text = grid.text or b""
     above = list(takewhile(lambda line: not line.startswith(_BEGIN), lines_of(text, grid.pointer)))
-    table = replace(grid, delimiter="\t", rows=partial(_rows_from, text, len(above) + 2, grid.pointer))
+    if end := _END.search(text, max(len(text) - 100, 0)):  # a regular table is read faster
+        text = text[: end.start()]
+    rows = partial(_rows_from, text, len(above) + 2, grid.pointer)
+    table = replace(grid, delimiter="\t", rows=rows, text=text)
     if not table.head:
         detail = "this GEO file has no table of all samples. Send the dataset (GDS) or the series matrix."
         raise grid.fault("no_geo_table", detail)
+    if all(row.cells[0].startswith("!") for row in table.head[1:]):
+        raise grid.fault("no_numbers", _elsewhere(above))
     tracks: Tracks = defaultdict(dict)
     for track, sample, value in [*_subsets(above), *_characteristics(above)]:
         tracks[track][sample] = value
     return table, tracks
+
+
+def _elsewhere(lines: Sequence[str]) -> str:
+    listed = (line for line in lines if line.startswith("!Series_supplementary_file"))
+    files = [line.rpartition("/")[2].strip('"\n\t ') for line in listed]
+    return (
+        "the table is empty, as it is in GEO's series of RNA-seq. Send the matrix from the series' "
+        f"supplementary files{f' ({a_few(files)})' if files else ''}, which its page at GEO lists."
+    )
 
 
 def _rows_from(text: bytes, start: int, pointer: str) -> Iterator[Row]:

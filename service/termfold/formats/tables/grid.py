@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 HEAD_ROWS = 300
 _HEAD_CELLS = 200_000
+_WIDE, _WIDE_ROWS = 100, 20
 _SAMPLED_CELLS = 100
 
 
@@ -49,10 +50,12 @@ class Grid:
     @cached_property
     def head(self) -> list[Row]:
         """The first rows, from which a table's layout is told. Fewer, when they are very wide."""
-        rows, cells = [], 0
+        rows, cells, of_matrix = [], 0, 0
         for row in islice(self.rows(), HEAD_ROWS):
             rows.append(row)
-            if (cells := cells + len(row.cells)) > _HEAD_CELLS and len(rows) >= 20:
+            cells += len(row.cells)
+            of_matrix += len(row.cells) > _WIDE and all(map(is_number, row.cells[-10:]))
+            if (cells > _HEAD_CELLS and len(rows) >= _WIDE_ROWS) or of_matrix >= _WIDE_ROWS:
                 break
         return rows
 

@@ -2,18 +2,57 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
+from typing import NamedTuple
 
 from termfold.errors import a_few
 from termfold.formats.tables.cells import MISSING, is_number, number, present
 from termfold.formats.tables.column_names import columns_for, groups_for, has_role
-from termfold.formats.tables.gene_column import KnownShare
-from termfold.formats.tables.grid import Grid, Row, Table, aligned
+from termfold.formats.tables.gene_column import KnownShare, gene_candidates
+from termfold.formats.tables.geo import Tracks
+from termfold.formats.tables.grid import HEAD_ROWS, Grid, Row, Table, aligned
 from termfold.formats.tables.numbers import is_remark
+
+_GCT_ROWS = 50
+
+
+class _Declared(NamedTuple):
+    """What stands before the numbers of a GCT 1.3."""
+
+    columns: int  # about the genes, with their ids
+    rows: int  # about the samples
+
+
+def _declared(grid: Grid) -> _Declared | None:
+    if len(grid.head) < 3 or grid.head[0].cells[0] != "#1.3":
+        return None
+    counts = [grid.head[1].cell(at) for at in (2, 3)]
+    is_given = all(count.isdecimal() and len(count) < 4 for count in counts)
+    return _Declared(int(counts[0]) + 1, int(counts[1])) if is_given else None
+
+
+def gene_columns(head: Table, chosen: str | None) -> list[int]:
+    if declared := _declared(head.grid):
+        head = Table(head.grid, head.header[: declared.columns], head.rows)
+    return gene_candidates(head, chosen)
+
+
+def annotations_in(rows: Sequence[Row], head: Table, samples: Sequence[int]) -> Tracks:
+    missing = "-666" if _declared(head.grid) else ""  # the Connectivity Map's mark
+    return {
+        next(filter(None, row.cells)): {
+            head.names[at]: row.cell(at) for at in samples if row.cell(at) != missing
+        }
+        for row in rows
+    }
 
 
 def matrix_head(grid: Grid, known_share: KnownShare) -> tuple[Table, list[Row]]:
     """The header with the first rows of numbers, and the rows of sample annotations between the two."""
+    if declared := _declared(grid):  # annotations may be numbers, such as a dose
+        _, _, top, *body = islice(grid.rows(), declared.rows + 3 + _GCT_ROWS)
+        if data := body[declared.rows :]:
+            return Table(grid, aligned(top, data), data), body[: declared.rows]
     is_gct = grid.head[0].cells[0] in ("#1.2", "#1.3") and len(grid.head) > 2  # its next line is its size
     rows = grid.head[2:] if is_gct else grid.head
     width = Counter(row.filled for row in reversed(rows)).most_common(1)[0][0]
@@ -28,8 +67,6 @@ def matrix_head(grid: Grid, known_share: KnownShare) -> tuple[Table, list[Row]]:
         raise grid.fault("no_numbers", detail)
     # A row that is mostly missing values is a gene, and not an annotation.
     first = next((at for at, row in enumerate(body[:first]) if 2 * len(present(row.cells)) <= width), first)
-    if is_gct and (declared := grid.head[1].cell(3)).isdecimal() and len(declared) < 4:
-        first = max(first, min(int(declared), len(body) - 1))  # annotations may be numbers, such as a dose
     return Table(grid, aligned(top if has_header else None, body[first:]), body[first:]), body[:first]
 
 
@@ -56,6 +93,8 @@ def _is_data(row: Row, below: Sequence[Row], known_share: KnownShare) -> bool:
 
 def sample_columns(head: Table, genes: Sequence[int], from_geo: bool, alone: bool) -> list[int]:
     """Unless it is `alone`, a file may hold a single sample."""
+    if (declared := _declared(head.grid)) and any(head.header[declared.columns :]):
+        return [at for at in range(declared.columns, len(head.header)) if head.header[at]]
     numeric = [
         at
         for at, name in enumerate(head.header)
@@ -89,3 +128,14 @@ def _one_quantity(head: Table, columns: list[int]) -> list[int]:
     groups = groups_for([head.header[at] for at in columns], "quantity")
     best, *others = [group for group in groups if len(group) >= 3] or [[]]
     return [columns[at] for at in best] if len(best) in map(len, others) else columns
+
+
+def is_transposed(head: Table, genes: Sequence[int], known_share: KnownShare) -> bool:
+    """Samples can have the names of genes too, such as 1, 2, 3 or S1, S2, S3, but fewer of them do."""
+    names = [name for at, name in enumerate(head.header) if name and at not in genes]
+    if len(names) <= 10 or any(map(is_number, names)) or (named := known_share(names[:500])) <= 0.5:
+        return False
+    is_wide = named > 0.8 and len(head.grid.head) < min(len(names), HEAD_ROWS) and len(names) > 30
+    return all(
+        head.counts_rows(at) or known_share(head.sample(at)) < (0.7 if is_wide else 0.2) for at in genes
+    )

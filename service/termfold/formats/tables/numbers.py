@@ -7,16 +7,19 @@ from itertools import chain, compress, filterfalse, islice
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 from pyarrow import csv
 
 from termfold.errors import a_few, check_limit
 from termfold.formats.tables.cells import MISSING, cell_text, is_number, number
 from termfold.formats.tables.delimited import chunks_of, rows_of
 from termfold.formats.tables.grid import Row, Table
+from termfold.kernels.counts import split_counts
 from termfold.model.common import Matrix
 
 _THOUSANDS_OR_DECIMALS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
-Block = tuple[list[list[str]], Matrix]  # the text columns, and the numbers
+_CELLS_AT_ONCE = 2**20  # so that they are turned from columns to rows within the cache
+Block = tuple[list[list[str]], NDArray[np.number]]  # the text columns, and the numbers
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Body:
     number_columns: Sequence[int]
     most_rows: int
 
-    def read(self) -> Block:
+    def read(self) -> tuple[list[list[str]], Matrix]:
         """Missing values are NaN."""
         texts: list[list[str]] = [[] for _ in self.text_columns]
         parts = []
@@ -35,7 +38,7 @@ class Body:
                 column += cells
             parts.append(values)
             self._check_rows(len(texts[0]))
-        return texts, np.concatenate(parts)
+        return texts, np.concatenate(parts, out=np.empty((len(texts[0]), len(self.number_columns))))
 
     def _check_rows(self, count: int) -> None:
         what = f"rows of {len(self.number_columns):,} numbers"
@@ -44,7 +47,9 @@ class Body:
     def _blocks(self) -> Iterator[Block]:
         grid, start = self.head.grid, self.head.rows[0].line
         if grid.arrow is not None and all(_is_numeric(grid.arrow.column(at)) for at in self.number_columns):
-            yield self._from_arrow(grid.arrow)
+            self._check_rows(len(grid.arrow))
+            for batch in grid.arrow.to_batches(_CELLS_AT_ONCE // len(self.number_columns)):
+                yield self._from_arrow(batch)
         elif grid.text is None:
             yield self._from_rows(grid.rows_after(start - 1))
         else:
@@ -52,34 +57,57 @@ class Body:
             for line, chunk in chunks_of(grid.text, start):
                 # Row by row is slower, but it reads more, and can name the cell at fault.
                 rows = rows_of(chunk, grid.delimiter, grid.pointer, line)
-                yield self._from_csv(chunk, decimal) or self._from_rows(rows)
+                yield self._from_counts(chunk) or self._from_csv(chunk, decimal) or self._from_rows(rows)
+
+    def _from_counts(self, chunk: bytes) -> Block | None:
+        """None, unless the last columns are the numbers, and all are counts."""
+        first, width = self.number_columns[0], len(self.number_columns)
+        if first + width != len(self.head.header) or max(self.text_columns) >= first:
+            return None
+        split = split_counts(chunk, self.head.grid.delimiter or "\t", first, width)
+        if not split or not (table := self._parsed(split[0], [pa.string()] * first)):
+            return None
+        texts = self._texts(table)
+        return (texts, split[1]) if _are_plain(texts, len(split[1])) else None
 
     def _from_csv(self, chunk: bytes, decimal: str) -> Block | None:
         """None, unless all rows are regular."""
-        names = [str(at) for at in range(len(self.head.header))]
-        types = dict.fromkeys(names, pa.string()) | {names[at]: pa.float64() for at in self.number_columns}
+        numbers = set(self.number_columns)
+        types = [pa.float64() if at in numbers else pa.string() for at in range(len(self.head.header))]
+        if not (table := self._parsed(chunk, types, decimal)):
+            return None
+        texts, values = self._from_arrow(table)
+        return (texts, values) if _are_plain(texts, len(values)) else None
+
+    def _parsed(self, chunk: bytes, types: list[pa.DataType], decimal: str = ".") -> pa.Table | None:
+        columns = {str(at): kind for at, kind in enumerate(types)}
         try:
-            table = csv.read_csv(
+            return csv.read_csv(
                 pa.BufferReader(chunk),
-                csv.ReadOptions(use_threads=False, block_size=len(chunk) + 1, column_names=names),
+                csv.ReadOptions(use_threads=False, block_size=len(chunk) + 1, column_names=[*columns]),
                 csv.ParseOptions(delimiter=self.head.grid.delimiter or "\t"),
-                csv.ConvertOptions(column_types=types, null_values=sorted(MISSING), decimal_point=decimal),
+                csv.ConvertOptions(column_types=columns, null_values=sorted(MISSING), decimal_point=decimal),
             )
         except pa.ArrowInvalid:
             return None
-        texts, values = self._from_arrow(table)
-        is_odd = any("\n" in cell or cell.startswith(("!", "#")) for cells in texts for cell in cells)
-        return None if is_odd else (texts, values)
 
-    def _from_arrow(self, table: pa.Table) -> Block:
-        self._check_rows(len(table))
-        values = np.empty((len(self.number_columns), len(table)))
-        for column, at in zip(values, self.number_columns, strict=True):
-            column[:] = table.column(at).cast(pa.float64(), safe=False).to_numpy()
-        texts = [[cell_text(cell) for cell in table.column(at).to_pylist()] for at in self.text_columns]
-        is_named = np.fromiter(map(any, zip(*texts, strict=True)), np.bool_)
-        kept = is_named | ~np.isnan(values).all(axis=0)
+    def _from_arrow(self, table: pa.Table | pa.RecordBatch) -> Block:
+        values, double = np.empty((len(self.number_columns), len(table))), pa.float64()
+        for target, column in zip(values, table.select(self.number_columns).columns, strict=True):
+            target[:] = np.asarray(column if column.type == double else column.cast(double, safe=False))
+        texts = self._texts(table)
+        if all(texts[0]):
+            return texts, values.T
+        kept = np.fromiter(map(any, zip(*texts, strict=True)), np.bool_) | ~np.isnan(values).all(axis=0)
         return [list(compress(cells, kept)) for cells in texts], values.T[kept]
+
+    def _texts(self, table: pa.Table | pa.RecordBatch) -> list[list[str]]:
+        return [
+            [*map(str.strip, np.asarray(column).tolist())]
+            if pa.types.is_string(column.type) and not column.null_count
+            else [*map(cell_text, column.to_pylist())]
+            for column in table.select(self.text_columns).columns
+        ]
 
     def _from_rows(self, rows: Iterator[Row]) -> Block:
         kept = list(islice(filterfalse(is_remark, rows), self.most_rows + 1))
@@ -132,6 +160,12 @@ class Body:
 def is_remark(row: Row) -> bool:
     """A comment, or the end mark of a GEO table."""
     return row.cells[0].startswith(("!", "#")) and not any(map(is_number, row.cells[1:]))
+
+
+def _are_plain(texts: list[list[str]], rows: int) -> bool:
+    """No cell has several lines, or may begin a comment."""
+    columns = ("\n" + "\n".join(cells) for cells in texts)
+    return all(each.count("\n") == rows and "\n!" not in each and "\n#" not in each for each in columns)
 
 
 def _is_numeric(column: pa.ChunkedArray) -> bool:

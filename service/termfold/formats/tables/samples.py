@@ -77,5 +77,9 @@ def in_sample_order(tracks: Mapping[str, Mapping[str, str]], samples: Sequence[s
 
 
 def _loose(name: str) -> str:
-    stem = re.sub(r"(\.sorted)?\.[bs]am$|^x(?=\d)", "", re.split(r"[/\\]", name[-300:])[-1].lower())
+    stem = re.sub(
+        r"(\.sorted)?\.[bs]am$|[._]?readspergene\.out(\.tab)?$|\.(genes|isoforms)$|^x(?=\d)",
+        "",
+        re.split(r"[/\\]", name[-300:])[-1].lower(),
+    )
     return re.sub(r"[\W_]", ".", stem)

@@ -48,7 +48,9 @@ def _grids(file: File, pointer: str, sheet: str | None, limits: Limits, prefer_t
 
 
 def _utf8(file: File, pointer: str) -> bytes:
-    text = text_of(file.data, pointer).replace("\xa0", " ").encode()
+    decoded = text_of(file.data, pointer)
+    is_as_sent = decoded.isascii() and len(decoded) == len(file.data)
+    text = file.data if is_as_sent else decoded.replace("\xa0", " ").encode()
     if text[:100].lstrip().lower().startswith(_MARKUP):
         detail = f"'{file.name}' is a web page or XML, not a table. Download the table as text or xlsx."
         raise UnsupportedMedia("not_a_table", detail, pointer)

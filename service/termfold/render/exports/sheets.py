@@ -1,6 +1,6 @@
 """The sheets of each result's workbook."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -8,10 +8,11 @@ from typing import Any
 import msgspec
 
 from termfold.formats.json import encode_json
+from termfold.formats.tables.cells import cell_text
 from termfold.model.clustering import Cluster, Clustering, InList, Scores
 from termfold.model.common import Notice, Result, Unplaced
 from termfold.model.comparison import CompareResult, Concordance, MethodResult, MetricsResult
-from termfold.model.compression import Compression, GeneCluster
+from termfold.model.compression import Compression, GeneCluster, Subtree, Trait, TraitCluster
 from termfold.model.enrichment import EnrichResult, ListSummary
 from termfold.model.outcome import Outcome
 from termfold.model.terms import SimilarityResult, Term
@@ -20,6 +21,7 @@ from termfold.render.exports.flat import FlatTable, flat_table, flatten, stacked
 from termfold.render.exports.records import Columns, columns_of, integers, numbers, text_lists, texts
 from termfold.render.exports.sent import join_by_term
 from termfold.render.exports.views import list_columns, main_table, symbol_column
+from termfold.render.gene_wording import symbols_of
 from termfold.render.showings import showing_of
 
 _PROFILES = {"eigengene": "Eigengenes", "mean_profile": "Mean profiles"}
@@ -126,8 +128,9 @@ def _cluster_columns(clusters: list[Cluster] | list[GeneCluster], kind: type[msg
 
 
 def compression(outcome: Outcome[Compression], table: WorkbookSheet) -> Iterator[WorkbookSheet]:
-    clusters = outcome.result.clusters
-    yield _sheet("Clusters", _cluster_columns(clusters, GeneCluster))
+    result, clusters = outcome.result, outcome.result.clusters
+    subtrees = [*clusters, *result.trait_clusters]
+    yield _sheet("Clusters", _cluster_columns(clusters, GeneCluster) | _hub_symbols(result, clusters))
     yield table
     owners, themes = [], []
     for cluster in clusters:
@@ -138,8 +141,25 @@ def compression(outcome: Outcome[Compression], table: WorkbookSheet) -> Iterator
     del terms["list"], terms["direction"]
     yield _sheet("Terms", {"cluster": integers(owners), "theme": texts(themes)} | terms)
     for field, title in _PROFILES.items():
-        profiles = {f"cluster {cluster.id}": numbers(getattr(cluster, field)) for cluster in clusters}
-        yield _sheet(title, {"sample": texts(outcome.result.samples.names)} | profiles)
+        profiles = {f"cluster {cluster.id}": numbers(getattr(cluster, field)) for cluster in subtrees}
+        yield _sheet(title, {"sample": texts(result.samples.names)} | profiles)
+    if pairs := [(cluster, trait) for cluster in subtrees for trait in cluster.traits]:
+        about = columns_of([cluster for cluster, _ in pairs], Subtree, "id", "label", "one_sample")
+        highest = texts([None if trait.highest is None else cell_text(trait.highest) for _, trait in pairs])
+        traits = columns_of([trait for _, trait in pairs], Trait) | {"highest": highest}
+        yield _sheet("Traits", {"cluster": about.pop("id")} | about | traits)
+    if followers := result.trait_clusters:
+        about = {
+            name: cells
+            for name, cells in columns_of(followers, TraitCluster).items()
+            if name not in _PROFILES
+        }
+        yield _sheet("Trait clusters", {"cluster": about.pop("id")} | about | _hub_symbols(result, followers))
+
+
+def _hub_symbols(result: Compression, clusters: Sequence[Subtree]) -> Columns:
+    symbols = [symbols_of(result, cluster.hub_genes) for cluster in clusters]
+    return {"hub_symbols": text_lists(symbols)} if result.symbols else {}
 
 
 def enrichment(outcome: Outcome[EnrichResult], table: WorkbookSheet) -> Iterator[WorkbookSheet]:

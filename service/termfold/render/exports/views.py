@@ -73,11 +73,15 @@ def _compression(result: Compression) -> Columns:
     by_id: dict[int | None, GeneCluster] = {cluster.id: cluster for cluster in result.clusters}
     clusters = [by_id.get(row.cluster) for row in result.genes]
     about = columns_of(clusters, GeneCluster, "label", "representative", "p_value")
+    subtrees = [*result.clusters, *result.trait_clusters]
+    odd: dict[int | None, str | None] = {each.id: each.one_sample for each in subtrees}
     return (
         columns_of(result.genes, GeneRow, "gene", "cluster")
         | {"cluster_label": about["label"], "representative": about["representative"]}
         | {"cluster_p_value": about["p_value"]}
-        | columns_of(result.genes, GeneRow, "sparse", "flags")
+        | columns_of(result.genes, GeneRow, "sparse", "flags", "trait_cluster")
+        | {"one_sample": texts([odd.get(row.cluster or row.trait_cluster) for row in result.genes])}
+        | {"symbol": texts([result.symbols.get(row.gene) for row in result.genes])}
     )
 
 

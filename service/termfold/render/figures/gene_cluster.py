@@ -1,23 +1,34 @@
-"""One gene cluster: its eigengene, the profiles of its genes, its word cloud and its themes."""
+"""One gene cluster: its profile by group and by sample, its genes, how far to trust it, and its themes."""
 
 import numpy as np
-from msgspec import structs
 
 from termfold.errors import Invalid
 from termfold.model.common import Matrix
-from termfold.model.compression import Compression, GeneCluster
+from termfold.model.compression import Compression, GeneCluster, Samples, Subtree, Trait
 from termfold.model.outcome import Outcome
 from termfold.model.transfer import OutputOptions
 from termfold.render.figures.parts import cloud, samples
 from termfold.render.figures.parts.captions import titled
 from termfold.render.figures.parts.guides import Axis, legend
-from termfold.render.figures.parts.palette import GREY, source_colours, tint
+from termfold.render.figures.parts.palette import GREY, MUTED, tint
 from termfold.render.figures.parts.placement import evenly
 from termfold.render.figures.parts.sheet import Box, Sheet
-from termfold.render.figures.parts.text import QUIET, STRONG, Font
-from termfold.render.wording import counted, dotted, p_text, strength
+from termfold.render.figures.parts.text import QUIET, SMALL, STRONG, Font, Paragraph, plain
+from termfold.render.gene_wording import (
+    followed,
+    label_strength,
+    label_term,
+    one_sample_text,
+    support_text,
+    symbols_of,
+    tested_traits,
+    trait_p_text,
+    trait_text,
+)
+from termfold.render.wording import counted, dotted, number, p_text, strength
 
-_SIDE_WIDTH = 220
+_LEFT = 62  # for the names of genes and tracks
+_MOST_DOTS = 400
 _GENE = Font(6.5)
 _MOST_NAMED_GENES = 20
 _MOST_GENES = 1000
@@ -27,37 +38,49 @@ _MOST_LINE_POINTS = 800
 def gene_cluster(sheet: Sheet, outcome: Outcome[Compression], options: OutputOptions) -> None:
     result, wanted = outcome.result, options.cluster or 1
     assert outcome.matrix is not None
-    if wanted > len(result.clusters):
-        detail = f"There is no cluster {wanted}. Choose from 1 to {len(result.clusters)}."
+    clusters = [*result.clusters, *result.trait_clusters]
+    if wanted > len(clusters):
+        detail = f"There is no cluster {wanted}. Choose from 1 to {len(clusters)}."
         raise Invalid("unknown_cluster", detail, "/cluster")
-    cluster = result.clusters[wanted - 1]
-    colour = source_colours(other.source for other in result.clusters)[cluster.source]
-    # As they were sent, which is often by time or by treatment.
-    columns = structs.replace(result.samples, order=list(range(len(result.samples.names))))
-    rows = np.array([row for row, gene in enumerate(result.genes) if gene.cluster == cluster.id])
+    cluster = clusters[wanted - 1]
+    by_source = samples.label_colours(result.clusters)[0]
+    colour = by_source[label_term(cluster).source or ""] if isinstance(cluster, GeneCluster) else MUTED
+    tested = sorted(tested_traits(cluster), key=lambda trait: trait.annotation != options.sample_order)
+    columns = samples.ordered(
+        result.samples, options.sample_order or (tested[0].annotation if tested else "sent")
+    )
+    rows = np.array(
+        [row for row, gene in enumerate(result.genes) if wanted in (gene.cluster, gene.trait_cluster)]
+    )
     z = samples.z_scores(outcome.matrix, rows[evenly(len(rows), _MOST_GENES)], columns)
-    width = samples.heatmap_width(columns)
+    width, eigengene = samples.heatmap_width(columns), np.array(cluster.eigengene)
 
-    _eigengene(sheet, Box(0, 0, width, 56), np.array(cluster.eigengene), colour)
-    remark = _profiles(sheet, Box(0, 86, width, 76), z, colour)
-    top = 172 + samples.tracks_height(columns)
-    keys = samples.tracks(sheet, columns, 0, width, top)
+    if tested:
+        _by_group(sheet, Box(0, 0, width, 76), eigengene, tested[0], result.samples, colour)
+    y = sheet.used.bottom + 24 if tested else 0
+    _eigengene(sheet, Box(0, y, width, 50), eigengene[columns.order], colour)
+    remark = _profiles(sheet, Box(0, y + 78, width, 66), z, colour)
+    top = y + 154 + samples.tracks_height(columns)
+    keys = samples.tracks(sheet, columns, width, top, _LEFT - 4)
     named = cluster.size <= _MOST_NAMED_GENES
     heatmap = Box(0, top, width, cluster.size * (_GENE.line + 0.2) if named else 110)
     sheet.image(heatmap, samples.Z_RAMP.pixels(samples.averaged(z, 55, 300)))
-    for row, gene in enumerate(cluster.genes if named else []):
-        sheet.text(
-            -4, top + (row + 0.5) * heatmap.height / cluster.size, _GENE.clip(gene, 90), _GENE, "right"
-        )
+    for row, gene in enumerate(symbols_of(result, cluster.genes) if named else []):
+        middle = top + (row + 0.5) * heatmap.height / cluster.size
+        sheet.text(-4, middle, _GENE.clip_middle(gene, _LEFT - 4), _GENE, "right")
     if not named:
         sheet.upright_text(-9, heatmap.middle, counted(cluster.size, "gene"), QUIET, "center")
-    samples.sample_names(sheet, columns, heatmap)
+    samples.sample_names(sheet, columns, heatmap, [cluster.one_sample])
 
-    _function(sheet, sheet.used.right + 22, cluster, colour)
-    facts = dotted(
-        counted(cluster.size, "gene"), cluster.source, cluster.representative, p_text(cluster.score)
-    )
-    sheet.heading(f"Cluster {cluster.id}: {cluster.label}", facts)
+    side = Box(width + 18, -16, min(samples.WIDTH - _LEFT - width - 18, 220), 0)
+    about = _about(result, cluster, side.width)
+    sheet.paragraph(side.x, side.y, about)
+    facts = [counted(cluster.size, "gene"), "no enriched term"]
+    if isinstance(cluster, GeneCluster):
+        _function(sheet, side._replace(y=side.y + about.height + 12), cluster, colour)
+        facts[1:] = [support_text(cluster), label_term(cluster).source or "", cluster.label_term[:40]]
+        facts.append(p_text(label_strength(cluster)))
+    sheet.heading(f"Cluster {cluster.id}: {cluster.label}", dotted(*facts))
     legend(sheet, [samples.Z_KEY, *keys])
     sheet.note(remark, samples.tracks_note(columns))
 
@@ -71,6 +94,30 @@ def _panel(sheet: Sheet, box: Box, title: str, values: Matrix) -> Axis:
     axis = Axis.tight(min(values.min(), 0), max(values.max(), 0), box.bottom, box.y)
     axis.upright(sheet, box.x, box.right)
     return axis
+
+
+def _by_group(sheet: Sheet, box: Box, eigengene: Matrix, trait: Trait, columns: Samples, colour: str) -> None:
+    """A dot for each sample, and the mean of each group."""
+    groups = samples.grouped(columns.annotations[trait.annotation])
+    axis = _panel(sheet, box, STRONG.clip(f"Eigengene by {trait.annotation}", box.width), eigengene)
+    middles, pitch = _middles(box, len(groups)), box.width / len(groups)
+    half, means = min(pitch * 0.3, 16), [axis.at(eigengene[members].mean()) for members in groups.values()]
+    dots = [
+        (x + half * 0.8 * ((at * 0.618 + 0.5) % 1 * 2 - 1), axis.at(eigengene[sample]))
+        for x, members in zip(middles, groups.values(), strict=True)
+        for at, sample in enumerate(members)
+    ]
+    shown = [[dots[at], (dots[at][0] + 0.01, dots[at][1])] for at in evenly(len(dots), _MOST_DOTS)]
+    sheet.lines(shown, tint(colour, 0.35), 3.5 if len(dots) < 60 else 2, capstyle="round", snap=False)
+    sheet.lines([[(x - half, y), (x + half, y)] for x, y in zip(middles, means, strict=True)], colour, 1.6)
+    if trait.correlation is not None:
+        sheet.lines([np.column_stack([middles, means])], colour, 0.7)
+    fits = all(SMALL.width(name) < pitch - 3 for name in groups)
+    for name, x in zip(groups, middles, strict=True):
+        if fits:
+            sheet.text(x, box.bottom + 8, plain(name), SMALL, "center")
+        elif pitch >= SMALL.line:
+            sheet.upright_text(x, box.bottom + 4, SMALL.clip_middle(name, 60), SMALL, "right")
 
 
 def _eigengene(sheet: Sheet, box: Box, eigengene: Matrix, colour: str) -> None:
@@ -102,25 +149,40 @@ def _profiles(sheet: Sheet, box: Box, z: Matrix, colour: str) -> str:
     return f"In the profiles, the line is the mean and {others}."
 
 
-def _function(sheet: Sheet, left: float, cluster: GeneCluster, colour: str) -> None:
-    """The word cloud, over the best themes."""
-    y = -11.0
+def _about(result: Compression, cluster: Subtree, width: float) -> Paragraph:
+    gap = Paragraph((("", QUIET),))
+    text = Paragraph.of("Hub genes", STRONG, width)
+    text += Paragraph.of(", ".join(dict.fromkeys(symbols_of(result, cluster.hub_genes))), SMALL, width, 4)
+    text += gap + Paragraph.of("Mean correlation of its genes", STRONG, width)
+    without = number(round(cluster.leave_one_out_correlation, 2))
+    holds = f"{number(round(cluster.mean_correlation, 2))}, and at least {without} without any one sample"
+    text += Paragraph.of(holds, SMALL, width, 2) + Paragraph.of(
+        one_sample_text(cluster), samples.WARNING, width, 2
+    )
+    if tested_traits(cluster):
+        text += gap + Paragraph.of("Follows", STRONG, width)
+        lines = [dotted(trait_text(each), trait_p_text(each)) for each in followed(cluster)[:4]]
+        for line in lines or ["no annotation of the samples"]:
+            text += Paragraph.of(line, SMALL, width, 2)
+    return text
+
+
+def _function(sheet: Sheet, side: Box, cluster: GeneCluster, colour: str) -> None:
+    """The weightiest themes, over the word cloud."""
+    sheet.text(side.x, side.y + 5, f"Themes of its {counted(len(cluster.terms), 'term')}", STRONG)
+    y, terms = side.y + 13, {term.id: term for term in cluster.terms}
+    for theme in (shown := cluster.themes[:5]):
+        term = terms[theme.representative]
+        facts = dotted(counted(theme.hits, "gene"), p_text(strength(term.p_value, term.log10_p)))
+        text = titled(theme.label, facts, width=side.width)
+        sheet.paragraph(side.x, y, text)
+        y += text.height + 4
+    if more := len(cluster.themes) - len(shown):
+        sheet.text(side.x, y + 5, f"and {counted(more, 'more theme')}", QUIET)
+        y += 10
     if cluster.keywords:
         full = max(3, *map(cloud.weight, cluster.keywords))
-        words = cloud.Cloud.of(cluster.keywords, colour, _SIDE_WIDTH - 16, 120, 18, full).rounded()
-        sheet.text(left, y, "Keywords of its terms", STRONG)
-        sheet.rectangle(Box(left, 0, _SIDE_WIDTH, words.height + 16), tint(colour, 0.04), radius=4)
-        words.draw(sheet, left + _SIDE_WIDTH / 2, 8, "", centred=True)
-        y = words.height + 34
-    sheet.text(left, y, f"Themes of its {counted(len(cluster.terms), 'significant term')}", STRONG)
-    y += 10
-    shown, names = cluster.themes[:5], {term.id: term.name or term.id for term in cluster.terms}
-    for theme in shown:
-        best = next(term for term in cluster.terms if term.id in theme.terms)
-        facts = dotted(counted(len(theme.terms), "term"), p_text(strength(best.p_value, best.log10_p)))
-        example = "" if names[theme.representative] == theme.label else f"e.g. {names[theme.representative]}"
-        text = titled(theme.label, facts, example, width=_SIDE_WIDTH)
-        sheet.paragraph(left, y, text)
-        y += text.height + 5
-    if more := len(cluster.themes) - len(shown):
-        sheet.text(left, y + 5, f"and {counted(more, 'more theme')}", QUIET)
+        words = cloud.Cloud.of(cluster.keywords, colour, side.width - 16, 90, 15, full).rounded()
+        sheet.text(side.x, y + 13, "Keywords of its terms", STRONG)
+        sheet.rectangle(Box(side.x, y + 22, side.width, words.height + 16), tint(colour, 0.04), radius=4)
+        words.draw(sheet, side.centre, y + 30, "", centred=True)

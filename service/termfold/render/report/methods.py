@@ -200,7 +200,7 @@ def compression(outcome: Outcome[Compression]) -> Iterator[str]:
     result, options = outcome.result, outcome.result.provenance.options
     yield (
         f"Genes were clustered by average linkage on Pearson distance"
-        f"{_NORMALIZATIONS.get(options['normalize'], '')}."
+        f"{_NORMALIZATIONS.get(options['normalize'], ' of the values as supplied')}."
         if not options.get("own_linkage")
         else "The dendrogram of genes was supplied."
     )
@@ -212,6 +212,14 @@ def compression(outcome: Outcome[Compression]) -> Iterator[str]:
         yield f"The false discovery rate over the {result.tested_nodes:,} branches was held at that level."
     height = f" of {options['height']:g}" if options["strategy"] == "height" else ""
     yield f"The clusters are {STRATEGIES[options['strategy']][1]}{height}, taken without overlap."
+    yield "Each is named after the leading theme of its terms, and was checked by leaving out single samples."
+    if any(trait.test for each in (*result.clusters, *result.trait_clusters) for trait in each.traits):
+        yield (
+            "The eigengenes of the clusters and of all other tight branches were tested against the samples' "
+            "annotations, by Pearson correlation for numbers and by one-way ANOVA for groups. These p-values "
+            "were corrected for all branches and annotations by the best statistic in each of 1,999 "
+            "permutations of the samples."
+        )
 
 
 def _test(result: Compression | EnrichResult | Themes, options: Options) -> str:

@@ -25,7 +25,7 @@ class InlineFigure:
 
 def check_choice(outcome: Outcome[Any], options: OutputOptions) -> None:
     """A figure or cluster that the result lacks is refused, in the words that it is for a file."""
-    if options.figure or options.cluster:
+    if options.figure or options.cluster or options.sample_order:
         draw(outcome, options)
 
 
@@ -33,13 +33,13 @@ def pictures_of(outcome: Outcome[Any], options: OutputOptions) -> list[InlineFig
     """The one that `options` ask for comes first."""
 
     def picture(name: str, title: str, **wanted: Any) -> InlineFigure:
-        asked = OutputOptions(top=options.top, **wanted)
+        asked = OutputOptions(top=options.top, sample_order=options.sample_order, **wanted)
         return InlineFigure(name, title, _inline(draw(outcome, asked).save("svg")), asked.cluster)
 
     result, pictures = outcome.result, []
     for figure in sorted(figures_of(outcome), key=lambda figure: figure.name != options.figure):
         if figure.per_cluster:
-            ids = [cluster.id for cluster in result.clusters]
+            ids = [cluster.id for cluster in (*result.clusters, *result.trait_clusters)]
             drawn = [each for each in ids if each <= _CLUSTERS_DRAWN or each == options.cluster]
             pictures += [picture(f"cluster-{each}", figure.title, cluster=each) for each in drawn]
         else:

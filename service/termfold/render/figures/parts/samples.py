@@ -1,15 +1,19 @@
 """What the figures of expression share: its pixels, and the tree, tracks and names of the samples."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import islice
 
 import numpy as np
 from matplotlib.colors import to_rgba_array
+from msgspec import structs
 from numpy.typing import NDArray
 
+from termfold.errors import Invalid, a_few
+from termfold.formats.tables.grid import distinct_names
 from termfold.model.common import Matrix
-from termfold.model.compression import Samples
+from termfold.model.compression import GeneCluster, Samples
+from termfold.model.sample_groups import groups_of, levels_of
 from termfold.render.figures.parts.guides import Key, RampKey, SwatchKey
 from termfold.render.figures.parts.palette import (
     AMOUNT,
@@ -17,22 +21,68 @@ from termfold.render.figures.parts.palette import (
     EXPRESSION,
     GREY,
     MUTED,
+    RED,
     RULE,
     Pixels,
     Ramp,
     category,
+    source_colours,
+    tint,
 )
 from termfold.render.figures.parts.placement import evenly
 from termfold.render.figures.parts.sheet import Box, Sheet
 from termfold.render.figures.parts.text import QUIET, SMALL, Font
+from termfold.render.gene_wording import label_term
 from termfold.render.wording import counted, number
 
 Z_RAMP = Ramp(EXPRESSION, -2, 2)
 Z_KEY = RampKey("Expression, z-score", Z_RAMP, below=True, above=True)
+WIDTH = 526  # of a figure whose smallest text is still 6 pt when it is printed 18 cm wide
+WARNING = Font(7.5, RED)
 MOST_COLUMNS = 600
 _MOST_TRACKS = 8
 _TRACK = 10
-_NAME = Font(6.5)
+_NAME, _ODD = Font(6.5), Font(6.5, RED)
+_MOST_NAMED, _NAME_PITCH = 40, 6.6
+
+
+def label_colours(clusters: Sequence[GeneCluster]) -> tuple[dict[str, str], dict[int | None, str]]:
+    """The colour of each label's source, and of each cluster. One that rests on one sample is pale."""
+    sources = [label_term(cluster).source or "" for cluster in clusters]
+    colours = source_colours(sources)
+    return colours, {
+        cluster.id: tint(colours[source], 0.16) if cluster.one_sample else colours[source]
+        for cluster, source in zip(clusters, sources, strict=True)
+    }
+
+
+def ordered(samples: Samples, by: str) -> Samples:
+    """`by` is `tree`, `sent` or an annotation, within whose groups the samples stay as they were sent."""
+    if by == "tree":
+        return samples
+    order = list(range(len(samples.names)))
+    if by != "sent":
+        if by not in samples.annotations:
+            choices = a_few(["tree", "sent", *samples.annotations], 20)
+            detail = f"The samples have no annotation '{a_few([by])}'. Choose from: {choices}."
+            raise Invalid("invalid_option", detail, "/sample_order")
+        values = samples.annotations[by]
+        place: dict[object, int] = {level: at for at, level in enumerate(levels_of(values))}
+        order.sort(key=lambda at: place.get(values[at], len(place)))
+    return structs.replace(samples, order=order)
+
+
+def grouped(values: Sequence[str | float | None]) -> dict[str, NDArray[np.intp]]:
+    """The samples of each group of an annotation that was tested. Many numbers are cut into thirds."""
+    if levels := groups_of(values):
+        names = distinct_names([level if isinstance(level, str) else number(level) for level in levels])
+        place: dict[object, int] = {level: at for at, level in enumerate(levels)}
+        groups = np.array([place.get(value, -1) for value in values])
+    else:
+        numbers, names = np.array(values, np.float64), ["low", "middle", "high"]
+        thirds = np.nanquantile(numbers, [1 / 3, 2 / 3], method="lower")
+        groups = np.where(np.isnan(numbers), -1, thirds.searchsorted(numbers))
+    return {name: np.flatnonzero(groups == at) for at, name in enumerate(names) if (groups == at).any()}
 
 
 def z_scores(matrix: Matrix, rows: NDArray[np.intp], samples: Samples) -> Matrix:
@@ -53,14 +103,17 @@ def averaged(values: Matrix, rows: int, columns: int) -> Matrix:
     return values
 
 
-def tracks(sheet: Sheet, samples: Samples, left: float, width: float, bottom: float) -> list[Key]:
-    """A strip for each annotation, above `bottom`. Returns their keys."""
+def tracks(sheet: Sheet, samples: Samples, width: float, bottom: float, room: float = 0) -> list[Key]:
+    """A strip for each annotation, above `bottom`. Returns their keys. With `room`, titles go to the left."""
     shown = np.asarray(samples.order)[evenly(len(samples.order), 2 * MOST_COLUMNS)]
     found = _tracks(samples)
     for index, (pixels, key) in enumerate(found.values()):
-        strip = Box(left, bottom - (len(found) - index) * _TRACK, width, _TRACK - 2)
+        strip = Box(0, bottom - (len(found) - index) * _TRACK, width, _TRACK - 2)
         sheet.image(strip, pixels[None, shown])
-        sheet.text(strip.right + 4, strip.middle, key.title, SMALL)
+        if room:
+            sheet.text(-4, strip.middle, SMALL.clip(key.title, room), SMALL, "right")
+        else:
+            sheet.text(strip.right + 4, strip.middle, key.title, SMALL)
     return [key for _, key in found.values()]
 
 
@@ -93,7 +146,7 @@ def _track(
             return pixels, RampKey(title, ramp)
         return pixels, SwatchKey(title, [(number(value), ramp.colour(value)) for value in sorted(numbers)])
     commonest = dict(tally.most_common(len(CATEGORIES)))
-    levels = [level for level in tally if level in commonest]  # as they were sent, so that 2 h precedes 12 h
+    levels = [level for level in levels_of(values) if level in commonest]
     colours = {level: category(first_colour + index) for index, level in enumerate(levels)}
     others = [level for level in tally if level not in commonest]
     if len(others) == 1:
@@ -125,22 +178,25 @@ def sample_tree(sheet: Sheet, samples: Samples, box: Box) -> None:
     sheet.lines(lines, MUTED, 0.6 if count < 100 else 0.35)
 
 
-def sample_names(sheet: Sheet, samples: Samples, heatmap: Box) -> None:
-    """Under their columns, if there is room."""
+def sample_names(sheet: Sheet, samples: Samples, heatmap: Box, odd: Collection[str | None] = ()) -> None:
+    """Under their columns, if there is room. The `odd` ones are red, or else have a red mark."""
     pitch = heatmap.width / len(samples.order)
-    if pitch < _NAME.line:
+    for column, name in enumerate(samples.names[sample] for sample in samples.order):
+        x, y = heatmap.x + (column + 0.5) * pitch, heatmap.bottom
+        if len(samples.order) <= _MOST_NAMED:
+            sheet.upright_text(
+                x, y + 3, _NAME.clip_middle(name, 100), _ODD if name in odd else _NAME, "right"
+            )
+        elif name in odd:
+            sheet.polygon([(x, y + 1), (x - 2.5, y + 5), (x + 2.5, y + 5)], RED)
+    if len(samples.order) > _MOST_NAMED:
         text = f"{counted(len(samples.order), 'sample')}, too many to label"
-        sheet.text(heatmap.centre, heatmap.bottom + 9, text, QUIET, "center")
-        return
-    for column, sample in enumerate(samples.order):
-        name = _NAME.clip_middle(samples.names[sample], 100)
-        sheet.upright_text(heatmap.x + (column + 0.5) * pitch, heatmap.bottom + 3, name, _NAME, "right")
+        sheet.text(heatmap.centre, heatmap.bottom + 11, text, QUIET, "center")
 
 
 def heatmap_width(samples: Samples) -> float:
-    """Wide enough to name up to 50 samples."""
     count = len(samples.order)
-    return max(min(count * 30, 300), count * (_NAME.line + 0.01)) if count <= 50 else 340
+    return max(min(count * 30, 210), count * _NAME_PITCH) if count <= _MOST_NAMED else 230
 
 
 def tracks_note(samples: Samples) -> str:
