@@ -9,7 +9,7 @@ from termfold.kernels.compiled import Floats, Indices, in_parallel, kernel
 
 PERMUTATIONS = 2000  # with the samples' true order
 _TILE = 128  # profiles that stay in the cache together
-_ROUNDING = 1e-10
+_ROUNDING, _SAME_SCORE = 1e-10, 1e-6  # orders that keep the groups differ in their last digits
 _FLAT = 1e-9  # of a profile's sum of squares. What is left of it in the samples with a value is rounding
 
 
@@ -51,19 +51,20 @@ def corrected(observed: Floats, best: Floats) -> Floats:
     """P-values for the R² of each design (rows), over all profiles and designs (Westfall and Young 1993).
 
     An R² is first ranked among the best of its own design, so that a lopsided design, in which some
-    profile always does well, costs the others no more than any design would. Equal ranks go by how far the
-    R² lies above the design's median best.
+    profile always does well, costs the others no more than any design would. Equal ranks go by how far
+    the R² stands out.
     """
     ranked = np.sort(best, axis=1)
+    usual, high = np.quantile(-np.log1p(_FLAT - ranked), [0.5, 0.95], axis=1, keepdims=True)
 
-    def scores(values: Floats, slack: float) -> Floats:
-        below = [own.searchsorted(its - _ROUNDING) for own, its in zip(ranked, values, strict=True)]
-        usual = ranked[:, [ranked.shape[1] // 2]]
-        lead = (values - slack - usual) / np.maximum(1 - usual, _FLAT**0.5)
-        return np.asarray(np.array(below) + lead.clip(0, 1) / 2)
+    def scores(shares: Floats) -> Floats:
+        ranks = [own.searchsorted(its - _ROUNDING) for own, its in zip(ranked, shares, strict=True)]
+        lead = np.maximum(-np.log1p(_FLAT - shares) - usual, 0) / (high - usual + 0.001)
+        return np.asarray(ranks + lead / (1 + lead))
 
-    by_chance = np.sort(scores(best, 0).max(axis=0))
-    return np.asarray(1 - by_chance.searchsorted(scores(observed, _ROUNDING)) / len(by_chance))
+    by_chance = np.sort(scores(best).max(axis=0))
+    as_good = len(by_chance) - by_chance.searchsorted(scores(observed) - _SAME_SCORE)
+    return np.asarray(as_good / len(by_chance))
 
 
 @kernel

@@ -33,7 +33,7 @@ def label_strength(cluster: GeneCluster) -> float:
 
 def support_text(cluster: GeneCluster) -> str:
     only, broad = "only " * ("few_genes" in cluster.flags), "broad " * ("broad" in cluster.flags)
-    family = f", all {cluster.label_family}" if cluster.label_family else ""
+    family = f", all {cluster.label_family}*" if cluster.label_family else ""
     return f"{only}{cluster.label_hits:,} in the {broad}term{family}"
 
 

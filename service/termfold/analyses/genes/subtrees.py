@@ -20,6 +20,7 @@ from termfold.kernels.dendrogram import Dendrogram
 _HUBS = 10
 _FALLS_APART = 0.4
 _TIGHT = 0.3
+_BY_CHANCE = 1.5  # standard errors of a correlation
 
 
 class Subtrees:
@@ -51,11 +52,11 @@ class Subtrees:
 
     @cached_property
     def tight(self) -> Mask:
-        """The nodes all of whose merges join sides that correlate, by more than two genes would by chance."""
+        """The nodes all of whose merges join sides that correlate, more so among few samples."""
         tree, values = self.tree, self.expression.values
         if self._is_own:
             tree = replace(tree, heights=profiles.merge_distances(values, tree.children))
-        return tree.below(1 - max(_TIGHT, 2 / math.sqrt(values.shape[1])))
+        return tree.below(1 - max(_TIGHT, _BY_CHANCE / math.sqrt(values.shape[1])))
 
     def eigengenes(self, nodes: Sequence[int]) -> Floats:
         """A row for each node, over the columns of `expression`."""

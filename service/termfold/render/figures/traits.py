@@ -1,5 +1,6 @@
 """Clusters against the experiment: a row for each cluster, and a column for each annotation."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from termfold.render.figures.parts.sheet import Box, Sheet
 from termfold.render.figures.parts.text import BODY, QUIET, SMALL, STRONG, Font, Paragraph, plain
 from termfold.render.gene_wording import (
     by_support,
+    followed,
     one_sample_text,
     support_text,
     trait_p_text,
@@ -44,17 +46,21 @@ def traits(sheet: Sheet, outcome: Outcome[Compression], options: OutputOptions) 
     rows = [*ranked[:top], *followers]
     tested = [place for place, trait in enumerate(rows[0].traits) if trait.test]
     room = samples.WIDTH - _CAPTION - 26
-    found = {at: sum(row.traits[at].p_value <= SIGNIFICANT_P for row in rows) for at in tested}
-    shown = sorted(sorted(tested, key=found.__getitem__, reverse=True)[: room // (_NARROWEST + _GAP)])
+    # Where not all fit, those that some cluster follows best go first.
+    best, found = (
+        Counter(trait.annotation for row in rows for trait in followed(row)[:most]) for most in (1, None)
+    )
+    names = [trait.annotation for trait in rows[0].traits]
+    tested.sort(key=lambda at: (-best[names[at]], -found[names[at]]))
+    shown = sorted(tested[: room // (_NARROWEST + _GAP)])
     pitch = min(room / len(shown), _WIDEST + _GAP)
     columns = []
     for at, place in enumerate(shown):
-        name = rows[0].traits[place].annotation
-        groups = samples.grouped(result.samples.annotations[name])
+        groups = samples.grouped(result.samples.annotations[names[place]])
         columns.append(_Column(place, groups, Box(at * pitch, 0, pitch - _GAP, 0)))
     names_top = min(_name_groups(sheet, column) for column in columns)
     for column in columns:
-        title = Paragraph.of(rows[0].traits[column.place].annotation, STRONG, column.box.width, 3)
+        title = Paragraph.of(names[column.place], STRONG, column.box.width, 3)
         sheet.paragraph(column.box.centre, names_top - title.height - 1, title, "center")
 
     colours, y = samples.label_colours(result.clusters)[1], 0.0
@@ -98,7 +104,7 @@ def _row(sheet: Sheet, y: float, cluster: Subtree, columns: Sequence[_Column], c
     support = support_text(cluster) if isinstance(cluster, GeneCluster) else None
     text = Paragraph.of(cluster.label, BODY, _CAPTION, 2)
     text += Paragraph.of(dotted(counted(cluster.size, "gene"), support), QUIET, _CAPTION)
-    text += Paragraph.of(one_sample_text(cluster), samples.WARNING, _CAPTION)
+    text += Paragraph.of(one_sample_text(cluster), samples.WARNING, _CAPTION, 2)
     caption = Caption(text, f"cluster-{cluster.id}", cluster.id, colour)
     height = max(caption.height, 26)
     caption.to_the_left(sheet, -5, y + height / 2)
