@@ -8,7 +8,18 @@ import sys
 
 from tests.support import running_server
 
-AREAS = ["terms", "genes", "themes", "methods", "readers", "figures", "reports", "clients", "service"]
+AREAS = [
+    "terms",
+    "genes",
+    "traits",
+    "themes",
+    "methods",
+    "readers",
+    "figures",
+    "reports",
+    "clients",
+    "service",
+]
 
 
 def duration(seconds):

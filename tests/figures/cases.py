@@ -64,6 +64,30 @@ def expression(modules, columns, size=12, noise=40, names=None, **fields):
     return analyse("compress", genes=genes, values=values, gene_sets=sets, sources=[], **fields)
 
 
+def experiment(columns=24):
+    """Modules that follow time or sex, one that is a single sample, and one without a gene set."""
+    draw, hours = np.random.default_rng(4), np.resize([12, 0, 6], columns)
+    odd, sex = np.arange(columns) == 5, np.arange(columns) % 2
+    courses = np.array([hours / 2, 5 * (hours == 6), 30 * odd, 5 * sex, 0 * sex]).repeat(
+        [3, 12, 30, 12, 60], 0
+    )
+    genes = [f"g{row:04}" for row in range(len(courses))]
+    return analyse(
+        "compress",
+        genes=genes,
+        samples=[f"sample {column}" for column in range(columns)],
+        values=courses + draw.normal(size=courses.shape),
+        gene_sets={"rising": genes[:3], "passing": genes[3:15], "artefact": genes[15:45]},
+        sources=[],
+        min_size=3,
+        sample_annotations={
+            "hours": hours.tolist(),
+            "sex": [["female", "male"][each] for each in sex],
+            "weight": draw.lognormal(size=columns).tolist(),
+        },
+    )
+
+
 def kappa(terms):
     return analyse("kappa_hierarchical", terms=terms, max_p=1)
 
@@ -130,6 +154,8 @@ CASES = {
     "enriched lists": lambda: analyse("enrich", lists={AWKWARD[0]: INTERFERON, AWKWARD[5]: MITOSIS}),
     "nothing enriched": lambda: analyse("enrich", genes=["TP53", "ALB"], alpha=1e-30),
     "modules": lambda: expression(4, 10),
+    "an experiment": experiment,
+    "an experiment of 40 samples": lambda: experiment(40),
     "awkward modules": lambda: expression(
         9,
         18,

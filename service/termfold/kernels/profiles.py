@@ -8,6 +8,7 @@ from scipy.linalg.lapack import dsyevr
 from termfold.kernels.compiled import Floats, Indices, one_blas_thread, summing_kernel
 
 _PANEL = 2048
+_MOST_DIRECT = 400  # past this size, iteration finds one eigenvector far sooner
 _SUSPECTS = 48
 _FLAT = 1e-9  # of a row's sum of squares
 
@@ -37,7 +38,12 @@ def eigengene(block: Floats) -> Floats:
     """The first principal component of `standardized` rows: of unit length, and signed as their mean."""
     wide = len(block) < block.shape[1]
     gram = block @ block.T if wide else block.T @ block
-    leading = dsyevr(gram, range="I", il=len(gram), iu=len(gram))[1][:, 0]
+    if len(gram) <= _MOST_DIRECT:
+        leading = dsyevr(gram, range="I", il=len(gram), iu=len(gram))[1][:, 0]
+    else:
+        from scipy.sparse.linalg import eigsh
+
+        leading = eigsh(gram, k=1, v0=np.random.default_rng(0).random(len(gram)))[1][:, 0]
     component: Floats = leading @ block if wide else leading
     return component / math.copysign(np.linalg.norm(component), component @ block.sum(axis=0))
 

@@ -18,7 +18,7 @@ def scale_of(values: NDArray[np.float64]) -> Scale:
     cells = np.sort(sample[(sample != 0) & ~np.isnan(sample)])
     if not len(cells):
         return "other"
-    strays = max(int(_STRAY * len(cells)), int(len(cells) > 10))
+    strays = max(int(_STRAY * len(cells)), int(len(cells) >= 50))
     low, high = cells[strays], cells[-1 - strays]
     is_large = high > UNLOGGED / 2 and cells[-1 - min(strays, 1)] > UNLOGGED
     fractions = np.count_nonzero(cells != np.floor(cells))

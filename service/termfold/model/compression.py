@@ -89,7 +89,7 @@ class Subtree(Struct, kw_only=True):
         float, Meta(description="`mean_correlation` without the sample that adds most to it.")
     ]
     one_sample: Annotated[
-        str | None, Meta(description="That sample, if under 40% of the correlation is left without it.")
+        str | None, Meta(description="That sample, if under a third of the correlation is left without it.")
     ]
     hub_genes: Annotated[list[str], Meta(description="Up to ten, the closest to its eigengene first.")]
     traits: Annotated[list[Trait], Meta(description="One for each annotation of the samples.")]

@@ -18,7 +18,7 @@ from termfold.kernels.correlation_tree import correlation_tree
 from termfold.kernels.dendrogram import Dendrogram
 
 _HUBS = 10
-_FALLS_APART = 0.4
+_FALLS_APART = 1 / 3
 _TIGHT = 0.3
 _BY_CHANCE = 1.5  # standard errors of a correlation
 

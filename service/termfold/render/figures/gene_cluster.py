@@ -53,7 +53,7 @@ def gene_cluster(sheet: Sheet, outcome: Outcome[Compression], options: OutputOpt
         [row for row, gene in enumerate(result.genes) if wanted in (gene.cluster, gene.trait_cluster)]
     )
     z = samples.z_scores(outcome.matrix, rows[evenly(len(rows), _MOST_GENES)], columns)
-    width, eigengene = samples.heatmap_width(columns), np.array(cluster.eigengene)
+    width, eigengene = max(samples.heatmap_width(columns), 170), np.array(cluster.eigengene)
 
     if tested:
         _by_group(sheet, Box(0, 0, width, 76), eigengene, tested[0], result.samples, colour)
