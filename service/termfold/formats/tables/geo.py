@@ -32,20 +32,17 @@ def geo_table(grid: Grid) -> tuple[Grid, Tracks]:
         detail = "this GEO file has no table of all samples. Send the dataset (GDS) or the series matrix."
         raise grid.fault("no_geo_table", detail)
     if all(row.cells[0].startswith("!") for row in table.head[1:]):
-        raise grid.fault("no_numbers", _elsewhere(above))
+        listed = (line for line in above if line.startswith("!Series_supplementary_file"))
+        files = a_few([line.rpartition("/")[2].strip('"\n\t ') for line in listed]) or "see its page at GEO"
+        detail = (
+            "the table is empty, as it is in GEO's series of RNA-seq. Send the matrix from the series' "
+            f"supplementary files ({files})."
+        )
+        raise grid.fault("no_numbers", detail)
     tracks: Tracks = defaultdict(dict)
     for track, sample, value in [*_subsets(above), *_characteristics(above)]:
         tracks[track][sample] = value
     return table, tracks
-
-
-def _elsewhere(lines: Sequence[str]) -> str:
-    listed = (line for line in lines if line.startswith("!Series_supplementary_file"))
-    files = [line.rpartition("/")[2].strip('"\n\t ') for line in listed]
-    return (
-        "the table is empty, as it is in GEO's series of RNA-seq. Send the matrix from the series' "
-        f"supplementary files{f' ({a_few(files)})' if files else ''}, which its page at GEO lists."
-    )
 
 
 def _rows_from(text: bytes, start: int, pointer: str) -> Iterator[Row]:
