@@ -25,16 +25,19 @@ class Rule(NamedTuple):
     evidence: float = 6.2  # that a theme needs
     per_gene: float = 0.006  # more for each gene of its term, times the fold enrichment of the best fit
     most_fold: float = 20.0
-    relief: float = 65.0  # less, times the share of the list's terms that it accounts for
-    most_relief: float = 9.0
+    relief: float = 4.5  # less, times the share of terms that it accounts for and √ of the list's length
+    most_relief: float = 8.0
     least_evidence: float = 2.5
-    smallness: float = 60.0  # below about this size, a larger term is a better name
-    per_listed: float = 0.25  # and more for each gene of the list
+    fewest_hits: int = 3
+    smallness: float = 80.0  # below about this size, a larger term is a better name
+    per_listed: float = 0.28  # and more for each gene of the list
+    largeness: float = 500.0  # above this size, it is a worse one
     sharp: float = 12.0  # the fold enrichment from which a term replaces its fragments
-    inside: float = 0.8  # the share of its hits that a fragment has within that term
+    inside: float = 0.75  # the share of its hits that a fragment has within that term
+    adds: float = 4.5  # the evidence beyond the themes with which it replaces even one
     core: float = 16.0  # the evidence, against the density of a theme, that a term within it needs
-    alike: float = 0.72  # the cosine of their hits from which a process renames a theme
-    snug: float = 0.15  # lowered by this power of how much larger it is
+    alike: float = 0.75  # the cosine of their hits from which a process renames a theme
+    snug: float = 0.2  # lowered by this power of how much larger it is
 
 
 class _Terms(NamedTuple):
@@ -47,7 +50,7 @@ class _Terms(NamedTuple):
     rates: Floats
     liking: Floats
     is_process: Mask
-    listed: float
+    relief: float
     smallness: float
     cost_per_gene: float
 
@@ -88,7 +91,7 @@ def explain(
     """At least one term is chosen. Of two that tie, the earlier wins.
 
     `hits` is terms × genes, with no empty row. `rates` is the share of each term that chance would hit,
-    and `listed` is the length of the list.
+    and `listed` is the length of the list, or 0 for a ranking.
     """
     by_gene, counts = hits.tocsc(), np.diff(hits.indptr).astype(np.float64)
     offsets, genes, gene_offsets, gene_terms = (
@@ -105,8 +108,9 @@ def explain(
         counts,
         sizes,
         rates,
-        *names,
-        float(listed),
+        names.liking * np.minimum(rule.largeness / sizes, 1) ** 0.25,
+        names.is_process,
+        rule.relief * np.sqrt(np.clip(listed or 300, 100, 1_000)),
         smallness,
         rule.per_gene * best_fold,
     )
@@ -182,12 +186,12 @@ def _add_best(terms: _Terms, rest: _Rest, rule: Rule) -> bool:
         hits, size = rest.hits[term], max(rest.sizes[term], rest.hits[term])
         evidence, breadth = _evidence(terms, rest, term), (size + terms.sizes[term]) / 2
         lacking[term] = rule.evidence + terms.cost_per_gene * breadth - evidence
-        if lacking[term] < rule.most_relief and evidence > rule.least_evidence:
+        if lacking[term] < rule.most_relief and evidence > rule.least_evidence and hits >= rule.fewest_hits:
             fit = (hits - terms.rates[term] * size) / (breadth + terms.smallness)  # as F1, above chance
             merits[term] = np.float32(fit * terms.liking[term])  # so that rounding settles no tie
     for _ in range(np.count_nonzero(merits)):
         best = int(merits.argmax())
-        if lacking[best] < 0 or lacking[best] < rule.relief * _share_accounted(terms, rest, best):
+        if lacking[best] < 0 or lacking[best] < terms.relief * _share_accounted(terms, rest, best):
             _set(terms, rest, best, True)
             return True
         merits[best] = 0
@@ -204,9 +208,8 @@ def _unite(terms: _Terms, rest: _Rest, rule: Rule) -> bool:
     merits, within = np.zeros(len(terms.hits)), rule.inside * terms.hits[chosen]
     for term in np.flatnonzero(terms.hits >= rule.sharp * terms.rates * terms.sizes):
         fragments = np.count_nonzero(shared[:, term] >= within)
-        # Two dense themes may be all that there is to their parent, and one is enough for a part of a list.
-        adds = _evidence(terms, rest, term) > rule.evidence
-        fewest = 3 if not adds else 2 if terms.hits[term] < rule.inside * terms.listed else 1
+        # Two dense themes may be all that there is to their parent.
+        fewest = 1 if _evidence(terms, rest, term) > rule.adds else 3
         if fragments >= fewest and shared[:, term].max() < rule.inside * terms.hits[term]:
             merits[term] = terms.liking[term] * terms.hits[term] ** 2 / (terms.sizes[term] + terms.smallness)
     best = int(merits.argmax())
