@@ -19,7 +19,7 @@ PACKAGE = HERE / "termfold_client"
 
 SCALARS = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"}
 ATTRIBUTES = {"list": "list_name"}  # it would hide the builtin from the other annotations
-OUTPUT_OPTIONS = {"format", "figure", "top", "cluster", "show_sparse"}  # they belong to `Result.save`
+OUTPUT_OPTIONS = {"format", "figure", "top", "cluster", "width", "show_sparse"}  # those of `Result.save`
 MATRIX_FIELDS = {"matrix", "linkage"}
 # By the first kind of input that an operation takes: the field that `data` fills, its forms, and a sample.
 DATA = {

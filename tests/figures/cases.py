@@ -68,6 +68,42 @@ def kappa(terms):
     return analyse("kappa_hierarchical", terms=terms, max_p=1)
 
 
+def themes(terms, **options):
+    return analyse("themes", terms=terms, **options)
+
+
+def term(name, p, size=10, **fields):
+    """A row of a table whose terms share no genes, so that each is a theme."""
+    genes = [f"{name} {gene}" for gene in range(size)]
+    return {"id": name, "genes": genes, "p_value": p, **SIZES} | fields
+
+
+def ranking(operation, contrasts=("",), shuffle=0):
+    """Three sets near the top and two near the bottom of the first contrast. The next is its reverse."""
+    draw = np.random.default_rng(4)
+    scores = draw.normal(size=600).round(1) + np.repeat([3, 2.5, 2, -3, -2, *[0] * 25], 20)
+    order = np.random.default_rng(shuffle).permutation(600)
+    sets = {f"set {at}": [f"g{gene}" for gene in range(at * 20, at * 20 + 20)] for at in range(30)}
+    tables = [
+        {
+            "name": name,
+            "genes": [f"g{gene}" for gene in order],
+            "scores": (scores[order] * (-1) ** at).tolist(),
+        }
+        for at, name in enumerate(contrasts)
+    ]
+    return analyse(operation, gene_results=tables, gene_sets=sets, sources=[], test="gsea")
+
+
+def markers(count):
+    """Each list has two themes of its own, and one that all share."""
+    own = [
+        (f"{kind} of {at}", p, str(at)) for at in range(count) for kind, p in [("best", 1e-9), ("next", 1e-4)]
+    ]
+    rows = [term(name, p, size=20 if p < 1e-5 else 10, list=in_list) for name, p, in_list in own]
+    return themes([*rows, *(term("shared", 0.01, size=6, list=str(at)) for at in range(count))])
+
+
 def numbered(count):
     return [f"family number {index}" for index in range(count)]
 
@@ -85,6 +121,7 @@ def blocks(count, size):
     return np.where(family[:, None] == family, 0.9, 0.05).tolist()
 
 
+SIZES = {"term_size": 40, "list_size": 100, "background_size": 10_000}
 THREE = ["GO:0006281", "GO:0006302", "GO:0007610"]
 INTERFERON = "ISG15 MX1 MX2 OAS1 OAS2 OAS3 IFIT1 IFIT2 IFIT3 RSAD2 STAT1 IRF7".split()  # noqa: SIM905
 MITOSIS = "CDK1 CCNB1 PLK1 AURKA AURKB BUB1 CDC20 MAD2L1 NDC80 CENPE KIF11 TOP2A".split()  # noqa: SIM905
@@ -114,6 +151,25 @@ CASES = {
     ),
     "lists without p": lambda: kappa(gene_sets(numbered(4), 3, "abc", lambda _: None)),
     "many lists and clusters": lambda: kappa(gene_sets(numbered(300), 3, numbered(100))),
+    "themes of one list": lambda: analyse("themes", genes=INTERFERON + MITOSIS),
+    "themes up and down": lambda: analyse("themes", lists={"up": INTERFERON, "down": MITOSIS}),
+    "themes of a ranking": lambda: ranking("themes"),
+    "themes of rankings": lambda: ranking("themes", AWKWARD[4:8]),
+    "themes of markers": lambda: markers(28),
+    "themes of 1,000 lists": lambda: markers(1000),
+    "themes without genes": lambda: themes([{"id": each, "p_value": 0.001} for each in go_terms(50)]),
+    "themes of bare ids": lambda: themes(go_terms(50)),
+    "themes of lists without genes": lambda: themes(
+        [{"id": each, "p_value": 0.001, "list": "ab"[at % 2]} for at, each in enumerate(go_terms(50))]
+    ),
+    "awkward themes": lambda: themes(
+        gene_sets(AWKWARD, 12, AWKWARD[:8], direction=["up", "down"], nes=[1e300, -2.0, 0.0], hits=[0, 10**9])
+    ),
+    "themes with p of 0": lambda: themes(
+        [term(name, p, list=its) for name, p in [("a", 0), ("b", 1e-5), ("c", None)] for its in "xy"]
+    ),
+    "themes by chance": lambda: themes([term("a", 0.1), term("b", 0.2), term("c", 0.6)]),
+    "no theme": lambda: analyse("themes", genes=["TP53", "ALB"], alpha=1e-30),
     "similarity of one": lambda: analyse("similarity", terms=THREE[:1]),
     "similarity of 50": lambda: analyse("similarity", terms=gene_sets(AWKWARD, 6)),
     "similarity of 200": lambda: analyse("similarity", terms=go_terms(200)),
@@ -128,6 +184,7 @@ CASES = {
     "100 clusterings": lambda: own_clusterings(numbered(100)),
     "enriched": lambda: analyse("enrich", genes=INTERFERON),
     "enriched lists": lambda: analyse("enrich", lists={AWKWARD[0]: INTERFERON, AWKWARD[5]: MITOSIS}),
+    "enriched ranking": lambda: ranking("enrich"),
     "nothing enriched": lambda: analyse("enrich", genes=["TP53", "ALB"], alpha=1e-30),
     "modules": lambda: expression(4, 10),
     "awkward modules": lambda: expression(

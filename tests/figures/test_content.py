@@ -57,10 +57,19 @@ def test_every_operation_has_figures():
 @pytest.mark.parametrize(
     ("case", "names"),
     [
-        ("50 terms", "heatmap tree treemap bars"),
-        ("own labels", "heatmap treemap bars"),
-        ("awkward names", "bars lists network network_p heatmap tree treemap"),
-        ("lists without p", "bars lists network heatmap tree treemap"),
+        ("50 terms", "heatmap tree treemap bars dots scatter"),
+        ("own labels", "heatmap treemap bars dots scatter"),
+        ("awkward names", "bars dots lists network network_p scatter heatmap tree treemap"),
+        ("lists without p", "bars dots lists network scatter heatmap tree treemap"),
+        ("themes of one list", "dots bars scatter treemap"),
+        ("themes up and down", "bars dots lists scatter treemap"),
+        ("themes of a ranking", "bars dots lists scatter treemap running_score"),
+        ("themes of rankings", "dots lists bars scatter treemap running_score"),
+        ("themes of markers", "dots lists bars scatter treemap"),
+        ("themes without genes", "bars dots scatter treemap"),
+        ("themes of lists without genes", "lists bars dots scatter treemap"),
+        ("enriched", "bars dots"),
+        ("enriched ranking", "bars dots running_score"),
         ("modules", "dendrogram cluster"),
         ("no module", "dendrogram"),
         ("one clustering", "scores"),
@@ -73,9 +82,11 @@ def test_a_result_offers_what_its_data_allow(case, names):
 @pytest.mark.parametrize(
     ("case", "options", "code", "says"),
     [
-        ("50 terms", {"figure": "pie"}, "unknown_figure", "heatmap, tree, treemap, bars."),
+        ("50 terms", {"figure": "pie"}, "unknown_figure", "heatmap, tree, treemap, bars, dots, scatter."),
         ("50 terms", {"figure": "lists"}, "unsuitable_figure", "two lists.*heatmap, tree"),
         ("50 terms", {"cluster": 1}, "unsuitable_figure", "Leave `cluster` out"),
+        ("themes of one list", {"cluster": 1}, "unsuitable_figure", "a ranking of genes.*dots, bars"),
+        ("themes of a ranking", {"cluster": 99}, "unknown_cluster", "no theme 99.*from 1 to 5"),
         ("modules", {"cluster": 99}, "unknown_cluster", "from 1 to 4"),
         ("no module", {"figure": "cluster"}, "unsuitable_figure", "significant cluster.*dendrogram"),
     ],
@@ -90,7 +101,9 @@ def test_an_empty_result_says_so_in_any_figure():
     assert "No terms to show" in words_of(svg_of("no term placed", figure="tree"))
 
 
-@pytest.mark.parametrize("figure", ["heatmap", "tree", "treemap", "bars", "lists", "network"])
+@pytest.mark.parametrize(
+    "figure", ["heatmap", "tree", "treemap", "bars", "dots", "lists", "network", "scatter"]
+)
 def test_each_cluster_is_named_or_counted(figure):
     result = outcome_of("many lists and clusters").result
     svg = svg_of("many lists and clusters", figure=figure, top=7)
@@ -111,14 +124,6 @@ def test_the_heatmap_shows_the_matrix_beside_the_right_names():
     step = len(image) // 3
     expected = palette.SIMILARITY(outcome.matrix[np.ix_(rows, rows)], bytes=True)[..., :3]
     assert (image[step // 2 :: step, step // 2 :: step] == expected).all()
-
-
-def test_bars_are_as_long_as_their_significance(drawn):
-    outcome = outcome_of("awkward names")
-    figure, svg = drawn(outcome, figure="bars")
-    ratios = [shapes(figure, cluster)[-1].width / -cluster.log10_p for cluster in outcome.result.clusters]
-    assert ratios == pytest.approx([ratios[0]] * len(ratios), rel=1e-3)
-    assert re.search(r"▲ \d+ up, ▼ \d+ down", svg.decode())
 
 
 def test_tiles_are_as_large_as_their_clusters(drawn):

@@ -13,9 +13,11 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
+import termfold
+from termfold.client import Client
 from termfold.model.transfer import OutputOptions
 from termfold.render.figures.choice import draw
-from tests.figures.cases import AWKWARD, gene_sets, kappa, outcome_of
+from tests.figures.cases import AWKWARD, INTERFERON, gene_sets, kappa, outcome_of, ranking
 from tests.support import ROOT, analyse
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -57,13 +59,41 @@ def test_png_is_fit_for_print_and_bounded():
     assert 10e6 < width * height <= 12e6
 
 
-@pytest.mark.parametrize("figure", ["heatmap", "network"])
+@pytest.mark.parametrize("figure", ["heatmap", "network", "bars", "dots", "scatter"])
 def test_row_order_does_not_change_the_picture(figure):
     terms = gene_sets(AWKWARD[:4], 8, "ab")
     first, second = (
         draw(kappa(rows), OutputOptions(figure=figure)).save("png") for rows in (terms, terms[::-1])
     )
     assert first == second
+
+
+@pytest.mark.parametrize("figure", ["scatter", "running_score"])
+def test_the_order_of_tied_genes_does_not_change_the_picture(figure):
+    first, second = (draw(ranking("themes", shuffle=seed), OutputOptions(figure=figure)) for seed in (1, 2))
+    assert first.save("png") == second.save("png")
+
+
+@pytest.mark.parametrize("width", [8.5, 18, 200])
+def test_each_kind_of_file_is_as_wide_as_asked(width):
+    svg, png, pdf = (
+        draw(outcome_of("themes up and down"), OutputOptions(width=width)).save(kind)
+        for kind in ("svg", "png", "pdf")
+    )
+    picture = Image.open(io.BytesIO(png))
+    inches = [
+        float(ElementTree.fromstring(svg).get("width").removesuffix("pt")) / 72,
+        picture.width / picture.info["dpi"][0],
+        float(re.search(rb"/MediaBox \[ 0 0 ([\d.]+)", pdf)[1]) / 72,
+    ]
+    assert inches == pytest.approx([width / 2.54] * 3, rel=2e-3)
+    assert min(map(float, re.findall(rb"font-size: ([\d.]+)px", svg))) >= 6
+
+
+def test_the_library_and_a_service_give_a_figure_that_wide(server):
+    with Client(server.url) as client:
+        for result in termfold.themes(INTERFERON), client.themes(INTERFERON):
+            assert result.figure(width=12).get_figwidth() == pytest.approx(12 / 2.54)
 
 
 def test_row_order_does_not_change_a_plain_heatmap():
@@ -76,10 +106,12 @@ def test_row_order_does_not_change_a_plain_heatmap():
 
 PROGRAM = """
 import hashlib, pickle, sys
+import termfold
+from termfold.client import Client
 from termfold.model.transfer import OutputOptions
 from termfold.render.figures.choice import draw
 outcome = pickle.load(sys.stdin.buffer)
-for figure in "heatmap", "network":
+for figure in "heatmap", "network", "scatter":
     for kind in "svg", "png", "pdf":
         print(hashlib.sha256(draw(outcome, OutputOptions(figure=figure)).save(kind)).hexdigest())
 """
@@ -93,7 +125,7 @@ def test_another_process_on_another_day_writes_the_same_bytes():
     )
     ours = [
         draw(outcome, OutputOptions(figure=f)).save(k)
-        for f in ("heatmap", "network")
+        for f in ("heatmap", "network", "scatter")
         for k in ("svg", "png", "pdf")
     ]
     assert theirs.decode().split() == [hashlib.sha256(file).hexdigest() for file in ours]

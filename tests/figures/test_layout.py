@@ -1,5 +1,6 @@
 """No label overlaps another or leaves the page, by Matplotlib's own account of what it drew."""
 
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -13,12 +14,16 @@ from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.text import Text
 from matplotlib.textpath import TextToPath
 
-from termfold.render.figures.choice import figures_of
+from termfold.errors import Invalid
+from termfold.model.transfer import OutputOptions
+from termfold.render.figures.choice import draw, figures_of
 from termfold.render.figures.parts.placement import spread
 from termfold.render.figures.parts.text import BODY, STRONG
 from tests.figures.cases import CASES, outcome_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:Glyph", "error::RuntimeWarning")
+# Their figures only shrink, and so need more than a page.
+WIDE_EXPRESSION = ["awkward modules", "many modules and samples", "modules"]
 
 
 def faults(figure):
@@ -54,14 +59,50 @@ def test_every_figure_is_legible_and_bounded(case, drawn):
         ElementTree.fromstring(svg)
 
 
+def is_that_wide_and_legible(figure, width):
+    assert figure.get_figwidth() * 2.54 == pytest.approx(width)
+    assert min(each.get_fontsize() for each in figure.artists if isinstance(each, Text)) >= 6
+    assert faults(figure) == []
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if case not in WIDE_EXPRESSION])
+def test_every_figure_fits_a_journal_page(case):
+    outcome = outcome_of(case)
+    for kind in figures_of(outcome):
+        is_that_wide_and_legible(draw(outcome, OutputOptions(figure=kind.name, width=18)).figure(), 18)
+
+
+@pytest.mark.parametrize(
+    "case", ["themes of a ranking", "themes of markers", "themes of one list", "cutoffs"]
+)
+@pytest.mark.parametrize("width", [8.5, 90])
+def test_themes_fit_one_column_or_a_poster(case, width):
+    outcome = outcome_of(case)
+    for kind in figures_of(outcome):
+        is_that_wide_and_legible(draw(outcome, OutputOptions(figure=kind.name, width=width)).figure(), width)
+
+
+@pytest.mark.parametrize("case", ["awkward names", "awkward clusterings", "methods", *WIDE_EXPRESSION])
+def test_too_narrow_a_width_is_refused_with_the_least_that_works(case):
+    outcome = outcome_of(case)
+    for kind in figures_of(outcome):
+        with pytest.raises(Invalid, match="under 6 pt") as refusal:
+            draw(outcome, OutputOptions(figure=kind.name, width=2))
+        least = float(re.search(r"to ([\d.]+) or more", refusal.value.detail)[1])
+        is_that_wide_and_legible(draw(outcome, OutputOptions(figure=kind.name, width=least)).figure(), least)
+
+
 @pytest.mark.parametrize(
     ("case", "options"),
     [
         *[
             ("many lists and clusters", {"figure": name, "top": 100})
-            for name in ("bars", "heatmap", "treemap")
+            for name in ("bars", "dots", "scatter", "heatmap", "treemap")
         ],
-        *[("awkward names", {"figure": name, "top": 1}) for name in ("network", "tree", "treemap", "lists")],
+        *[
+            ("awkward names", {"figure": name, "top": 1})
+            for name in ("network", "tree", "treemap", "lists", "scatter")
+        ],
         ("1,000 terms", {"figure": "tree", "top": 100}),
         ("many modules and samples", {"top": 100, "show_sparse": True}),
         *[("awkward modules", {"cluster": cluster}) for cluster in range(2, 10)],

@@ -33,6 +33,7 @@ class OutputOptions(TypedDict, total=False):
     figure: str
     top: int
     cluster: int
+    width: float
     show_sparse: bool
 
 
@@ -50,7 +51,8 @@ class Origin(ABC):
         from matplotlib.image import imread
 
         pixels = imread(io.BytesIO(self.file({**options, "format": "png"})))
-        figure = Figure((pixels.shape[1] / _DPI, pixels.shape[0] / _DPI), _DPI)
+        dpi = pixels.shape[1] * 2.54 / width if (width := options.get("width")) else _DPI
+        figure = Figure((pixels.shape[1] / dpi, pixels.shape[0] / dpi), dpi)
         figure.add_axes((0, 0, 1, 1), frameon=False, xticks=[], yticks=[]).imshow(pixels)
         return figure
 

@@ -31,11 +31,15 @@ class OutputOptions(Input, kw_only=True):
     format: Annotated[
         str | None, Meta(description="The output format, or several for a zip. It overrides `Accept`.")
     ] = None
-    figure: Annotated[str | None, Meta(description="Which figure. Left out: the result's first.")] = None
+    figure: Annotated[str | None, Meta(description="Which figure. Left out: the best for the result.")] = None
     top: Annotated[
         Annotated[int, Meta(ge=1, le=100)] | None, Meta(description="How many clusters a figure names.")
     ] = None
     cluster: Annotated[
         Annotated[int, Meta(ge=1)] | None, Meta(description="The cluster of a per-cluster figure.")
+    ] = None
+    width: Annotated[
+        Annotated[float, Meta(ge=1, le=200)] | None,
+        Meta(description="A figure's width in centimetres. No text is then under 6 pt."),
     ] = None
     show_sparse: Annotated[bool, Meta(description="Draw sparse clusters in the dendrogram.")] = False

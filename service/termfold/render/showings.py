@@ -24,10 +24,13 @@ if TYPE_CHECKING:
         comparison,
         curves,
         dendrogram,
+        dots,
         gene_cluster,
         heatmap,
         lists,
         network,
+        running_score,
+        scatter,
         tree,
         treemap,
     )
@@ -44,6 +47,7 @@ class FigureKind:
     needs: str = ""  # what a result must have for it to show anything
     suits: Callable[[Any], object] = lambda result: True
     per_cluster: bool = False
+    leads: Callable[[Any], object] = lambda result: False  # for such a result, it goes before the others
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,10 +65,24 @@ class Showing:
         return [figure.name for figure in self.figures]
 
 
+def _counts_genes(result: Themes) -> bool:
+    return any(term.hits for term in result.terms)
+
+
+def _is_one_contrast(result: Themes) -> bool:
+    """Its lists are the two directions of one comparison, or one of them."""
+    contrasts = {name.rpartition(" ")[0] for name in result.lists}
+    return len(contrasts) == 1 and all(term.direction for term in result.terms)
+
+
 _HEATMAP = FigureKind("heatmap", "Similarity heatmap", lambda: figures.heatmap.clustered)
 _TREE = FigureKind("tree", "Tree", lambda: figures.tree.tree, "a method that builds a tree", lambda r: r.tree)
+_DOTS = FigureKind("dots", "Dot plot", lambda: figures.dots.dots)
+_SCATTER = FigureKind(
+    "scatter", "Map of terms", lambda: figures.scatter.scatter, "at least three terms", lambda r: r.terms[2:]
+)
 _TREEMAP = FigureKind("treemap", "Treemap", lambda: figures.treemap.treemap)
-_BARS = FigureKind("bars", "Top clusters", lambda: figures.bars.clusters)
+_BARS = FigureKind("bars", "Top clusters", lambda: figures.bars.bars)
 _LISTS = FigureKind(
     "lists", "Clusters by list", lambda: figures.lists.lists, "at least two lists", lambda r: r.lists[1:]
 )
@@ -83,20 +101,35 @@ _CONCORDANCE = FigureKind(
     "at least two clusterings",
     lambda result: result.concordance.names[1:],
 )
+_RUNNING_SCORE = FigureKind(
+    "running_score",
+    "Running score",
+    lambda: figures.running_score.of_terms,
+    "a ranking of genes",
+    lambda result: result.provenance.options.get("test") == "gsea",
+)
+_OF_THEMES = [
+    replace(_BARS, title="Top themes"),
+    replace(_DOTS, leads=lambda result: _counts_genes(result) and not _is_one_contrast(result)),
+    replace(_LISTS, title="Themes by list", leads=lambda result: not _is_one_contrast(result)),
+    _SCATTER,
+    _TREEMAP,
+    replace(_RUNNING_SCORE, drawer=lambda: figures.running_score.of_theme, per_cluster=True),
+]
 _CLUSTERING = Showing(
     table=lambda: exports.views.CLUSTERING,
     sheets=lambda: exports.sheets.clustering,
-    figures=[_HEATMAP, _TREE, _TREEMAP, _BARS, _LISTS],
+    figures=[_HEATMAP, _TREE, _TREEMAP, _BARS, _DOTS, _LISTS, _SCATTER],
     view=lambda: report.clusterings.clustering_view,
     methods=lambda: report.methods.clustering,
 )
 
 _SHOWINGS: dict[type[Result], Showing] = {
     Clustering: _CLUSTERING,
-    Themes: replace(_CLUSTERING, figures=[_BARS, _LISTS, _TREEMAP], methods=lambda: report.methods.themes),
+    Themes: replace(_CLUSTERING, figures=_OF_THEMES, methods=lambda: report.methods.themes),
     KappaClustering: replace(
         _CLUSTERING,
-        figures=[_BARS, _LISTS, _NETWORK, _NETWORK_P, _HEATMAP, _TREE, _TREEMAP],
+        figures=[_BARS, _DOTS, _LISTS, _NETWORK, _NETWORK_P, _SCATTER, _HEATMAP, _TREE, _TREEMAP],
         methods=lambda: report.methods.kappa_groups,
     ),
     Compression: Showing(
@@ -126,7 +159,7 @@ _SHOWINGS: dict[type[Result], Showing] = {
     EnrichResult: Showing(
         table=lambda: exports.views.ENRICHMENT,
         sheets=lambda: exports.sheets.enrichment,
-        figures=[FigureKind("bars", "Top terms", lambda: figures.bars.terms)],
+        figures=[replace(_BARS, title="Top terms"), _DOTS, _RUNNING_SCORE],
         view=lambda: report.terms.enrichment_view,
         methods=lambda: report.methods.enrichment,
     ),

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from termfold.model.clustering import Clustering
 from termfold.model.common import Keyword, Result
+from termfold.model.themes import Themes
 
 MINUS_LOG_P = "−log₁₀ p"
+ARROWS = {"up": "▲", "enriched": "▲", "down": "▼", "depleted": "▼"}
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -36,13 +38,25 @@ def strongest(strengths: Iterable[float]) -> float:
     return max([2.0, *filter(math.isfinite, strengths)])
 
 
-def p_text(strength: float) -> str:
-    if not math.isfinite(strength):
-        return "p = 0" if strength > 0 else ""
+def p_text(strength: float, bound: float = math.nan) -> str:
+    """No p-value is truly 0. One that was sent as 0 is worded by the `bound` that it lies beyond."""
+    if strength == math.inf:
+        return "p ≈ 0" if math.isnan(bound) else p_text(bound).replace("=", "<")
+    if math.isnan(strength):
+        return ""
     if strength <= 3:
         return f"p = {10**-strength:.2g}"
     mantissa, carry = f"{10 ** (-strength % 1):.1e}".split("e")
     return f"p = {mantissa}×10{f'{math.floor(-strength) + int(carry):.6g}'.translate(_RAISED)}"
+
+
+def nes_text(nes: float, digits: int = 2) -> str:
+    return f"{nes:.{digits}f}".replace("-", "−") if abs(nes) < 1000 else number(nes)
+
+
+def marked(name: str, flags: Sequence[str] | None) -> str:
+    """A term's name, with a warning if it says little."""
+    return f"{name} (broad)" if "broad" in (flags or ()) else name
 
 
 def keyword_text(keywords: Sequence[Keyword], said: str, most: int = 4) -> str:
@@ -59,12 +73,16 @@ def measure_name(result: Result) -> str:
     return irregular.get(measure, f"{str(measure).title()} similarity")
 
 
+def group_noun(result: Result) -> str:
+    return "theme" if isinstance(result, Themes) else "cluster"
+
+
 def summary(result: Clustering) -> str:
-    return f"{counted(len(result.terms), 'term')} in {counted(len(result.clusters), 'cluster')}"
+    return f"{counted(len(result.terms), 'term')} in {counted(len(result.clusters), group_noun(result))}"
 
 
-def left_out(sizes: Sequence[int], how: str, noun: str = "term") -> str:
+def left_out(sizes: Sequence[int], how: str, noun: str = "term", group: str = "cluster") -> str:
     """Says which clusters a figure does not name, given their sizes."""
     if not sizes:
         return ""
-    return f"{how}: {counted(len(sizes), 'other cluster')} with {counted(sum(sizes), noun)}."
+    return f"{how}: {counted(len(sizes), f'other {group}')} with {counted(sum(sizes), noun)}."

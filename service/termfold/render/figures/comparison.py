@@ -11,11 +11,12 @@ from termfold.model.comparison import CompareResult, MetricsResult
 from termfold.model.outcome import Outcome
 from termfold.model.transfer import OutputOptions
 from termfold.render.figures.parts.guides import Axis, RampKey, legend
+from termfold.render.figures.parts.list_names import short_names
 from termfold.render.figures.parts.palette import AMOUNT, BLUE, GREY, INK, SIMILARITY, WHITE, Ramp, ink_on
 from termfold.render.figures.parts.scores import SCORE_KEY, SCORE_PANELS
 from termfold.render.figures.parts.seriation import SIMILARITY_RAMP, sample_note, seriate
 from termfold.render.figures.parts.sheet import Box, Sheet
-from termfold.render.figures.parts.text import BODY, QUIET, SMALL, STRONG, Font
+from termfold.render.figures.parts.text import BODY, QUIET, SMALL, STRONG, Font, Paragraph
 from termfold.render.wording import counted, dotted, measure_name
 
 _SIDE = 160
@@ -31,8 +32,9 @@ def heatmaps(sheet: Sheet, outcome: Outcome[CompareResult], options: OutputOptio
         for method in result.methods
         if method.labels and method.scores
     ]
+    across = round(sheet.span(4))
     for index, (name, labels, scores) in enumerate(answered):
-        panel = Box(index % 4 * (_SIDE + 14), index // 4 * (_SIDE + 38), _SIDE, _SIDE)
+        panel = Box(index % across * (_SIDE + 14), index // across * (_SIDE + 38), _SIDE, _SIDE)
         members = defaultdict(list)
         for term, label in sorted(zip(result.terms, labels, strict=True)):
             members[label].append(row_of[term])
@@ -70,20 +72,21 @@ def concordance(
 ) -> None:
     """Agreement below the diagonal, and the adjusted Rand index above it."""
     table = outcome.result.concordance
-    count = len(table.names)
+    count = min(len(table.names), int(sheet.span(1000) / SMALL.line))
+    names = short_names(table.names[:count], SMALL, sheet.span(180))
     agreement, rand = Ramp(SIMILARITY, 0, 1), Ramp(AMOUNT, 0, 1)
-    pitch = min(34, max(SMALL.line, 390 / count))
+    pitch = min(34, max(SMALL.line, sheet.span(390) / count))
     side = pitch * count
     below = np.tri(count, dtype=bool)
-    values = np.where(below, table.agreement, table.adjusted_rand)
+    values = np.where(below, *np.array([table.agreement, table.adjusted_rand], float)[:, :count, :count])
     np.fill_diagonal(values, np.nan)
     sheet.image(
         Box(0, 0, side, side), np.where(below[..., None], agreement.pixels(values), rand.pixels(values))
     )
     gaps = np.arange(1, count) * pitch
     sheet.lines([*([(0, at), (side, at)] for at in gaps), *([(at, 0), (at, side)] for at in gaps)], WHITE, 1)
-    for row, name in enumerate(table.names):
-        middle, label = (row + 0.5) * pitch, SMALL.clip_middle(name, 180)
+    for row, label in enumerate(names.values()):
+        middle = (row + 0.5) * pitch
         sheet.text(-5, middle, label, SMALL, "right")
         sheet.upright_text(middle, side + 5, label, SMALL, "right")
         for column, value in enumerate(values[row]):
@@ -98,6 +101,7 @@ def concordance(
     legend(sheet, keys)
     sheet.note(
         "Agreement is the share of terms that agree under the best matching of clusters.",
+        f"Not shown: {counted(more, 'other clustering')}." if (more := len(table.names) - count) else "",
         _failures(outcome.result) if isinstance(outcome.result, CompareResult) else "",
     )
 
@@ -107,18 +111,21 @@ def _scores(sheet: Sheet, scores: Mapping[str, Scores]) -> None:
         sheet.heading("No method gave an answer")
         return
     ranked = sorted(scores, key=lambda name: (-(scores[name].difference_score or 0), name))
-    pitch, width = 17, 130
-    for row, name in enumerate(ranked):
-        sheet.text(-6, (row + 0.5) * pitch, BODY.clip_middle(name, 200), BODY, "right")
+    pitch, width, across = 17, max(sheet.span(130), 90), round(sheet.span(3))
+    names = short_names(ranked, BODY, sheet.span(200))
     for index, (title, fields) in enumerate(SCORE_PANELS.items()):
-        left, counts = index * (width + 62), len(fields) > 1
+        left, top = index % across * (width + 62), index // across * (pitch * len(ranked) + 52)
+        for row, name in enumerate(names.values() if left == 0 else ()):
+            sheet.text(-6, top + (row + 0.5) * pitch, name, BODY, "right")
+        counts = len(fields) > 1
         series = [[getattr(scores[name], field) for field in fields] for name in ranked]
         most = max(values[0] for values in series) if counts else 1
         axis = Axis.rounded(0, most, left, left + width, whole=counts)
-        axis.across(sheet, 0, pitch * len(ranked))
-        sheet.text(left, -10, title, STRONG)
+        axis.across(sheet, top, top + pitch * len(ranked))
+        block = Paragraph.of(title, STRONG, width + 50, 2)
+        sheet.paragraph(left, top - 4.5 - block.height, block)
         for row, values in enumerate(series):
-            middle = (row + 0.5) * pitch
+            middle = top + (row + 0.5) * pitch
             for value, colour in zip(values, [GREY, BLUE][-len(fields) :], strict=True):
                 sheet.rectangle(Box(left, middle - 5.5, axis.at(value or 0) - left, 11), colour)
             text = (

@@ -12,7 +12,7 @@ from termfold.render.figures.parts.scores import SCORE_KEY, SCORE_PANELS
 from termfold.render.figures.parts.sheet import Box, Sheet
 from termfold.render.figures.parts.text import QUIET, STRONG
 
-_PANEL = Box(0, 0, 185, 150)
+_HEIGHT = 150
 _GAP = 48
 
 
@@ -20,12 +20,14 @@ def curves(sheet: Sheet, outcome: Outcome[CutoffsResult], options: OutputOptions
     result = outcome.result
     points = sorted(result.cutoffs, key=lambda point: point.cutoff)
     cutoffs = [point.cutoff for point in points]
+    width = max(sheet.span(185), 160)
     for index, (title, fields) in enumerate(SCORE_PANELS.items()):
-        panel = _PANEL._replace(x=index * (_PANEL.width + _GAP))
+        row, column = divmod(index, round(sheet.span(3)))
+        panel = Box(column * (width + _GAP), row * (_HEIGHT + 56), width, _HEIGHT)
         series = np.array(
             [[getattr(point.scores, field) for point in points] for field in fields], dtype=float
         )
-        sheet.text(panel.x, -14, title, STRONG)
+        sheet.text(panel.x, panel.y - 14, title, STRONG)
         across = Axis.tight(cutoffs[0], cutoffs[-1], panel.x, panel.right)
         across.across(sheet, panel.y, panel.bottom + 3, "Cutoff")
         counts = len(fields) > 1

@@ -14,21 +14,20 @@ from termfold.model.terms import SimilarityResult
 from termfold.model.transfer import OutputOptions
 from termfold.render.figures.parts import cloud
 from termfold.render.figures.parts.captions import chip, ribbon
-from termfold.render.figures.parts.guides import Key, RampKey, SwatchKey, legend
-from termfold.render.figures.parts.palette import GREY, INK, RULE, SIGNIFICANCE, WHITE, Ramp, tint
+from termfold.render.figures.parts.guides import Key, RampKey, legend
+from termfold.render.figures.parts.list_panel import list_panel
+from termfold.render.figures.parts.palette import GREY, INK, RULE, tint
 from termfold.render.figures.parts.placement import spread
 from termfold.render.figures.parts.seriation import SIMILARITY_RAMP, sample_note, seriate
 from termfold.render.figures.parts.sheet import Box, Sheet
 from termfold.render.figures.parts.text import QUIET, SMALL, STRONG, Paragraph
 from termfold.render.figures.parts.words import Words
 from termfold.render.wording import (
-    MINUS_LOG_P,
+    ARROWS,
     counted,
     dotted,
-    left_out,
+    marked,
     measure_name,
-    strength,
-    strongest,
     summary,
 )
 
@@ -68,11 +67,12 @@ def clustered(sheet: Sheet, outcome: Outcome[Clustering], options: OutputOptions
     shown = seriate(outcome.matrix, [[row_of[term] for term in c.terms] for c in order], _MOST_ROWS)
     members = [words.member(outcome.rows[row]) for row in shown]
 
-    cards = _cards(words, options.top)
+    cards = _cards(words, options.top, max(sheet.span(_CARD_WIDTH), 120))
     few = len(members) <= _MOST_NAMED_ROWS
     cards_height = sum(card.height + 3 for card in cards) - 3
     side = max(len(members) * 2 * SMALL.line + 1, min(len(members) * 36, 300)) if few else _SIDE
-    side = max(side, min(cards_height, _ROOM_FOR_CARDS))
+    side = sheet.span(max(side, min(cards_height, _ROOM_FOR_CARDS)))
+    named_rows = few and side >= len(members) * SMALL.line
     square = Box(0, 0, side, side)
     keys: list[Key] = [_matrix(sheet, square, outcome.matrix[np.ix_(shown, shown)], result)]
     edges = np.cumsum([0, *(cluster.size for cluster in order)]) * side / len(result.terms)
@@ -80,18 +80,19 @@ def clustered(sheet: Sheet, outcome: Outcome[Clustering], options: OutputOptions
     _annotate(sheet, square, blocks, sorted(cards, key=lambda card: blocks[card.cluster.id].y))
     _namespaces(sheet, square, order, blocks)
 
-    left = 0.0
+    left, notes = 0.0, list[str]()
     if len(result.lists) > 1:
-        left, list_keys = _list_panel(sheet, square, members, result.lists)
+        left, list_keys, notes = list_panel(sheet, square, members, words)
         keys += list_keys
-    if few:
-        _row_names(sheet, left, square, [(term.name, words.position[term.id]) for term in members])
+    if named_rows:
+        _row_names(sheet, left, square, [(marked(t.name, t.flags), words.position[t.id]) for t in members])
     sheet.heading("Similarity of terms, by cluster", summary(result))
     legend(sheet, keys)
     named = {card.cluster.id for card in cards}
     sheet.note(
         cloud.NOTE if any(card.keywords.lines for card in cards) else "",
-        left_out([cluster.size for cluster in order if cluster.id not in named], "Not labelled"),
+        words.left_out([cluster for cluster in order if cluster.id not in named], "Not labelled"),
+        *notes,
         sample_note(len(shown), len(result.terms)),
     )
 
@@ -100,8 +101,8 @@ def plain(sheet: Sheet, outcome: Outcome[SimilarityResult], options: OutputOptio
     result = outcome.result
     by_id = sorted(range(len(result.terms)), key=result.terms.__getitem__)
     shown = seriate(result.matrix, [by_id], _MOST_ROWS)
-    named = len(shown) <= 60
-    side = max(min(len(shown) * 36, 330), len(shown) * SMALL.line) if named else 500
+    named = len(shown) * SMALL.line <= sheet.span(577)
+    side = max(sheet.span(min(len(shown) * 36, 330)), len(shown) * SMALL.line) if named else sheet.span(500)
     square = Box(0, 0, side, side)
     key = _matrix(sheet, square, result.matrix[np.ix_(shown, shown)], result)
     if named:
@@ -127,26 +128,36 @@ def _matrix(sheet: Sheet, square: Box, similarity: Matrix, result: Result) -> Ke
 def _row_names(sheet: Sheet, right: float, square: Box, names: Sequence[tuple[str, int]]) -> None:
     pitch = square.height / len(names)
     for row, (name, position) in enumerate(names):
-        text = Paragraph.of(name, SMALL, 240, max(1, int(pitch / SMALL.line)))
+        text = Paragraph.of(name, SMALL, sheet.span(240), max(1, int(pitch / SMALL.line)))
         sheet.paragraph(right - 5, (row + 0.5) * pitch - text.height / 2, text, "right", f"term-{position}")
 
 
-def _cards(words: Words, top: int | None) -> list[Callout]:
+def _cards(words: Words, top: int | None, card_width: float) -> list[Callout]:
     """For `top` clusters, or for as many as fit beside the heatmap."""
     clusters = words.notable()[: top or 20]
     full = max((cloud.weight(keyword) for cluster in clusters for keyword in cluster.keywords), default=1)
-    width = _CARD_WIDTH - _INDENT - _PAD
+    width = card_width - _INDENT - _PAD
     cards = []
     for cluster in clusters:
         text = Paragraph.of(words.label(cluster), STRONG, width, 3)
         text += Paragraph.of_phrases([*words.facts(cluster), words.representative(cluster)], QUIET, width)
-        room = min(52, max(20, 0.8 * _SIDE * cluster.size / len(words.result.terms) - text.height - 2 * _PAD))
+        share = _SIDE * cluster.size / len(words.result.terms)
+        for part in words.parts(cluster, min(5, 2 + int(share / 50))):
+            text += _part(words, part, width)
+        room = min(52, max(10 if cluster.parts else 20, 0.8 * share - text.height - 2 * _PAD))
         colour = words.colours[cluster.id]
         cards.append(
             Callout(cluster, colour, text, cloud.Cloud.of(cluster.keywords, colour, width, room, 14, full))
         )
     filled = accumulate(card.height + 3 for card in cards)
     return [card for card, height in zip(cards, filled, strict=True) if top or height <= _ROOM_FOR_CARDS + 3]
+
+
+def _part(words: Words, term: Member, width: float) -> Paragraph:
+    finding = words.best_finding(term)
+    # Where a term has several lists, the cluster's facts tell the direction in each.
+    arrow = ARROWS.get(finding.direction or "", "•") if len(term.by_list) == 1 else "•"
+    return Paragraph.of_phrases([f"{arrow} {term.name}", finding.p_text], SMALL, width)
 
 
 def _annotate(sheet: Sheet, square: Box, blocks: dict[int, Box], cards: Sequence[Callout]) -> None:
@@ -163,7 +174,7 @@ def _annotate(sheet: Sheet, square: Box, blocks: dict[int, Box], cards: Sequence
         cluster = card.cluster.id
         block, colour, of = blocks[cluster], card.colour, f"cluster-{cluster}"
         strip = _strip(square, block)
-        box = Box(square.right + 40, top, width, card.height)
+        box = Box(square.right + max(sheet.span(40), 14), top, width, card.height)
         sheet.rectangle(block, edge=INK, of=of)
         ribbon(sheet, strip, box, tint(colour, 0.09), of)
         sheet.rectangle(strip, colour, of=of)
@@ -190,30 +201,3 @@ def _namespaces(sheet: Sheet, square: Box, order: Sequence[Cluster], blocks: dic
 def _strip(square: Box, block: Box) -> Box:
     height = max(block.height - 1, 0.7)
     return Box(square.right + 2, block.middle - height / 2, 5, height)
-
-
-def _list_panel(
-    sheet: Sheet, square: Box, members: Sequence[Member], lists: Sequence[str]
-) -> tuple[float, list[Key]]:
-    """Each term's p-value in each list, left of the heatmap. Returns its left edge and its keys."""
-    pitch = 14 if len(lists) <= 8 else SMALL.line
-    panel = Box(-6 - pitch * len(lists), 0, pitch * len(lists), square.height)
-    values = np.array([[strength(term.p_values.get(name)) for name in lists] for term in members])
-    keys: list[Key]
-    if np.isnan(values).all():
-        values = np.array([[1 if name in term.p_values else np.nan for name in lists] for term in members])
-        ramp = Ramp(SIGNIFICANCE, 0, 2)
-        keys = [SwatchKey("Term", [("in the list", ramp.colour(1)), ("not in it", RULE)])]
-    else:
-        # A few extreme terms must not wash out all the others.
-        usual = np.nanquantile(values, 0.95, method="lower")
-        ramp = Ramp(SIGNIFICANCE, 0, np.ceil(strongest(values[values <= usual])))
-        absent = ("no p-value in the list", RULE)
-        keys = [RampKey(MINUS_LOG_P, ramp, above=bool((values > ramp.high).any())), SwatchKey("", [absent])]
-    sheet.image(panel, ramp.pixels(values))
-    edges = [panel.x + column * pitch for column in range(1, len(lists))]
-    sheet.lines([[(x, 0), (x, panel.bottom)] for x in edges], WHITE, 1)
-    for column, name in enumerate(lists):
-        x = panel.x + (column + 0.5) * pitch
-        sheet.upright_text(x, panel.bottom + 4, SMALL.clip_middle(name, 130), SMALL, "right")
-    return panel.x, keys

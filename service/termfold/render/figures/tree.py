@@ -15,7 +15,7 @@ from termfold.render.figures.parts.palette import INK, MUTED, SCORE, WHITE, Ramp
 from termfold.render.figures.parts.sheet import Sheet
 from termfold.render.figures.parts.text import QUIET, STRONG
 from termfold.render.figures.parts.words import Words
-from termfold.render.wording import dotted, left_out, measure_name, summary
+from termfold.render.wording import dotted, measure_name, summary
 
 _WIDTH = 260
 _MOST_UNNAMED = 50
@@ -27,14 +27,12 @@ def tree(sheet: Sheet, outcome: Outcome[Clustering], options: OutputOptions) -> 
     ranked = words.notable() if by_score else result.clusters
     top = options.top or 20
     captions: dict[int | None, Caption] = {
-        c.id: cluster_caption(words, c, words.facts(c), words.colours[c.id]) for c in ranked[:top]
+        c.id: cluster_caption(words, c, sheet.span(340)) for c in ranked[:top]
     }
     pruned = len(ranked) - top > _MOST_UNNAMED
     tips = [tip for tip in leaves(result.tree) if tip.cluster in captions or not pruned]
     leaf_y, bottom = _leaves(sheet, result, tips, captions)
-    unnamed = left_out(
-        [cluster.size for cluster in ranked[top:]], "Not shown" if pruned else "Branches without a label"
-    )
+    unnamed = words.left_out(ranked[top:], "Not shown" if pruned else "Branches without a label")
     if by_score:
         _splits(sheet, result, leaf_y, {tip.id for tip in tips if tip.cluster in captions})
         forced = "A ring marks a split that refinement opened." if any(n.forced for n in result.tree) else ""
@@ -50,10 +48,10 @@ def _leaves(
     """Write the captions, and a namespace above each tree. Returns each leaf's y, and where they end."""
     namespaces: dict[int | None, str | None] = {cluster.id: cluster.namespace for cluster in result.clusters}
     several = sum(node.parent is None for node in result.tree) > 1
-    leaf_y, bottom = {}, 0.0
+    leaf_y, bottom, width = {}, 0.0, sheet.span(_WIDTH)
     for namespace, run in groupby(tips, lambda tip: namespaces[tip.cluster]):
         if several and namespace:
-            sheet.text(0, bottom + 12, STRONG.clip(namespace.replace("_", " "), _WIDTH), STRONG)
+            sheet.text(0, bottom + 12, STRONG.clip(namespace.replace("_", " "), width), STRONG)
             bottom += 18
         for tip in run:
             caption = captions.get(tip.cluster)
@@ -61,7 +59,7 @@ def _leaves(
             leaf_y[tip.id] = bottom + height / 2
             bottom += height
             if caption:
-                caption.to_the_right(sheet, _WIDTH, leaf_y[tip.id])
+                caption.to_the_right(sheet, width, leaf_y[tip.id])
     return leaf_y, bottom
 
 
@@ -69,7 +67,7 @@ def _splits(sheet: Sheet, result: Clustering, leaf_y: Mapping[int, float], named
     cutoff = result.provenance.options.get("cutoff", DEFAULT_CUTOFF)
     reach = max(1 - cutoff, 0.05)
     ramp = Ramp(SCORE, cutoff - reach, cutoff + reach)
-    x, major = _steps(result.tree, leaf_y, named)
+    x, major = _steps(result.tree, leaf_y, named, sheet.span(_WIDTH))
     joints = forks(result.tree, x, leaf_y)
     splits = [node for node in result.tree if node.id in joints]
     colours = {node.id: MUTED if node.score is None else ramp.colour(node.score) for node in splits}
@@ -88,7 +86,7 @@ def _splits(sheet: Sheet, result: Clustering, leaf_y: Mapping[int, float], named
 
 
 def _steps(
-    tree: Sequence[TreeNode], leaf_y: Mapping[int, float], named: set[int]
+    tree: Sequence[TreeNode], leaf_y: Mapping[int, float], named: set[int], width: float
 ) -> tuple[dict[int, float], set[int]]:
     """Each node's x, and the nodes that part named clusters. Only those take a full step."""
     drawn, major = (parting(tree, tips) for tips in (set(leaf_y), named))
@@ -96,8 +94,8 @@ def _steps(
     for node in reversed(tree):
         reach[node.id] += 1 if node.id in major else 0.4 if node.id in drawn else 0
         reach[node.parent] = max(reach[node.parent], reach[node.id])
-    step = min(50, _WIDTH / (reach[None] or 1))
-    return {node.id: _WIDTH - step * reach[node.id] for node in tree}, major
+    step = min(50, width / (reach[None] or 1))
+    return {node.id: width - step * reach[node.id] for node in tree}, major
 
 
 def _merges(sheet: Sheet, result: Clustering, leaf_y: Mapping[int, float], bottom: float) -> None:
@@ -107,9 +105,9 @@ def _merges(sheet: Sheet, result: Clustering, leaf_y: Mapping[int, float], botto
     }
     if merged:
         cut = result.provenance.options.get("min_kappa", max(merged.values()) + 0.05)
-        axis = Axis.tight(min(merged.values()), cut, 0, _WIDTH)
+        axis = Axis.tight(min(merged.values()), cut, 0, sheet.span(_WIDTH))
         axis.across(sheet, 0, bottom, f"Mean {measure_name(result).lower()} between the branches")
-        x = {node.id: axis.at(merged[node.id]) if node.id in merged else _WIDTH for node in result.tree}
+        x = {node.id: axis.at(merged[node.id]) if node.id in merged else axis.end for node in result.tree}
         sheet.lines([line for _, lines in forks(result.tree, x, leaf_y).values() for line in lines], INK, 0.6)
         if "min_kappa" in result.provenance.options:
             sheet.lines([[(axis.at(cut), 0), (axis.at(cut), bottom)]], MUTED, linestyle="--")

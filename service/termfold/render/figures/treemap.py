@@ -4,7 +4,7 @@ import math
 
 import squarify
 
-from termfold.model.clustering import Cluster, Clustering
+from termfold.model.clustering import Cluster, Clustering, Member
 from termfold.model.outcome import Outcome
 from termfold.model.transfer import OutputOptions
 from termfold.render.figures.parts import cloud
@@ -13,7 +13,7 @@ from termfold.render.figures.parts.palette import as_ink, tint
 from termfold.render.figures.parts.sheet import Box, Sheet
 from termfold.render.figures.parts.text import QUIET, SMALL, Font, Paragraph, plain
 from termfold.render.figures.parts.words import Words
-from termfold.render.wording import dotted, left_out, summary
+from termfold.render.wording import counted, dotted, marked, summary
 
 _DETAIL = Font(7.5, "#414a59")
 
@@ -22,7 +22,9 @@ def treemap(sheet: Sheet, outcome: Outcome[Clustering], options: OutputOptions) 
     result, words = outcome.result, Words(outcome.result)
     ranked = words.by_size
     shown, rest = ranked[: options.top or 30], ranked[options.top or 30 :]
-    width, height = (680, 420) if len(result.terms) > 20 else (440, 200)
+    usual, height = (680, 420.0) if len(result.terms) > 20 else (440, 200.0)
+    width = sheet.span(usual)
+    height *= math.sqrt(usual / width)
     areas = squarify.normalize_sizes([cluster.size for cluster in shown], width, height)
     tiles = [Box(t["x"], t["y"], t["dx"], t["dy"]) for t in squarify.squarify(areas, 0, 0, width, height)]
     full = max((cloud.weight(keyword) for cluster in shown for keyword in cluster.keywords), default=1)
@@ -33,15 +35,15 @@ def treemap(sheet: Sheet, outcome: Outcome[Clustering], options: OutputOptions) 
             tint(words.colours[cluster.id], 0.09),
             of=f"cluster-{cluster.id}",
         )
-        if tile.width < 21 or tile.height < 16:
+        if tile.width < 24 or tile.height < 16:
             blank.append(cluster)
         elif not _describe(sheet, tile, cluster, words, full):
             numbered.append(cluster)
     _key(sheet, sorted(numbered, key=lambda cluster: cluster.id), words, width)
-    sheet.heading("Clusters by size", dotted(summary(result), "area shows the number of terms"))
-    sheet.note(
-        left_out([c.size for c in blank], "Not labelled"), left_out([c.size for c in rest], "Not shown")
+    sheet.heading(
+        f"{words.noun.capitalize()}s by size", dotted(summary(result), "area shows the number of terms")
     )
+    sheet.note(words.left_out(blank, "Not labelled"), words.left_out(rest))
 
 
 def _describe(sheet: Sheet, tile: Box, cluster: Cluster, words: Words, full: float) -> bool:
@@ -66,46 +68,54 @@ def _describe(sheet: Sheet, tile: Box, cluster: Cluster, words: Words, full: flo
         if y + text.height <= inside.bottom:
             sheet.paragraph(inside.x, y, text, of=of)
             y += text.height
+    parts = words.parts(cluster, len(cluster.parts))
+    if parts:
+        y = _listed(sheet, Box(inside.x, y + 3, inside.width, inside.bottom - y - 3), parts, "part", words)
     keywords = cloud.Cloud.of(
         cluster.keywords, colour, inside.width, min(70, inside.bottom - y - 4), 15, full
     )
     keywords.draw(sheet, inside.x, y + 4, of)
     y += keywords.height + 10
-    if inside.width > 100:
-        _members(sheet, Box(inside.x, y, inside.width, inside.bottom - y), cluster, words)
+    if inside.width > 100 and not parts:
+        others = [words.member(term) for term in cluster.terms if term != cluster.label_term]
+        _listed(sheet, Box(inside.x, y, inside.width, inside.bottom - y), others, "term", words)
     return True
 
 
-def _members(sheet: Sheet, room: Box, cluster: Cluster, words: Words) -> None:
-    """The cluster's next terms, in what room is left."""
-    y, listed = room.y, 0
-    for term in cluster.terms[1:21]:
-        text = Paragraph.of(words.member(term).name, _DETAIL, room.width - 8, 3)
-        if y + text.height + _DETAIL.line > room.bottom:
+def _listed(sheet: Sheet, room: Box, terms: list[Member], noun: str, words: Words) -> float:
+    """The first of a cluster's other terms or parts, in what room is left. Returns where they end."""
+    y, listed, font = room.y, 0, SMALL if noun == "part" else _DETAIL
+    for term in terms[:20]:
+        text = Paragraph.of(marked(term.name, term.flags), font, room.width - 8, 3)
+        if y + text.height + font.line * (term is not terms[-1]) > room.bottom:
             break
-        sheet.disc(room.x + 2, y + _DETAIL.line / 2, 1.2, as_ink(words.colours[cluster.id]))
-        sheet.paragraph(room.x + 8, y, text, of=f"term-{words.position[term]}")
+        sheet.disc(room.x + 2, y + font.line / 2, 1.2, as_ink(words.colours[term.cluster]))
+        sheet.paragraph(room.x + 8, y, text, of=f"term-{words.position[term.id]}")
         y, listed = y + text.height + 1, listed + 1
-    if listed and (more := cluster.size - 1 - listed):
-        sheet.text(room.x + 8, y + QUIET.line / 2, f"and {more:,} more", QUIET)
+    if listed and (more := len(terms) - listed):
+        said = QUIET.clip(f"+ {counted(more, noun)}", room.width - 8)
+        sheet.text(room.x + 8, y + QUIET.line / 2, said, QUIET)
+        y += QUIET.line
+    return y
 
 
 def _key(sheet: Sheet, clusters: list[Cluster], words: Words, width: float) -> None:
-    """The labels of the tiles that have room only for a number, in three columns."""
-    top, per_column = sheet.used.bottom + 8, math.ceil(len(clusters) / 3)
-    for column in range(3):
+    """The labels of the tiles that have room only for a number, in columns."""
+    columns = 3 if width > 430 else 2
+    top, per_column = sheet.used.bottom + 8, math.ceil(len(clusters) / columns)
+    for column in range(columns):
         y = top
         for cluster in clusters[column * per_column : (column + 1) * per_column]:
-            text = Paragraph.of(words.label(cluster), SMALL, width / 3 - 28, 3)
+            text = Paragraph.of(words.label(cluster), SMALL, width / columns - 28, 3)
             caption = Caption(text, f"cluster-{cluster.id}", cluster.id, words.colours[cluster.id])
-            caption.to_the_right(sheet, 1 + column * width / 3, y + text.height / 2)
+            caption.to_the_right(sheet, 1 + column * width / columns, y + text.height / 2)
             y += text.height + 4
 
 
 def _label(label: str, width: float, height: float) -> Paragraph:
     """At the largest size at which no word is broken. A label too long for the smallest is shortened."""
     pieces = plain(label).replace("-", "- ").replace("_", "_ ").split()
-    for size in 12, 10.5, 9.5, 8.5, 7.5, 6.5:
+    for size in 12, 10.5, 9.5, 8.5, 7.5:
         font = Font(size, bold=size > 8)
         text = Paragraph.of(label, font, width, 12)
         if all(font.width(piece) <= width for piece in pieces) and text.height <= height * (

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from statistics import median_high
 
 from matplotlib.path import Path
 
 from termfold.model.clustering import Cluster
 from termfold.render.figures.parts.palette import RULE, ink_on
+from termfold.render.figures.parts.rows import Row
 from termfold.render.figures.parts.sheet import Box, Sheet
-from termfold.render.figures.parts.text import BODY, QUIET, Font, Paragraph
+from termfold.render.figures.parts.text import BODY, QUIET, SMALL, Font, Paragraph
 from termfold.render.figures.parts.words import Words
 from termfold.render.wording import keyword_text
 
@@ -45,26 +45,35 @@ def titled(title: str, *details: str, width: float = _WIDTH) -> Paragraph:
     return Paragraph.of(title, BODY, width, 3) + Paragraph.of_phrases(details, QUIET, width)
 
 
-def cluster_caption(words: Words, cluster: Cluster, facts: Sequence[str] = (), colour: str = RULE) -> Caption:
-    """Grey, unless colour has nothing else to say in the figure."""
+def cluster_caption(words: Words, cluster: Cluster, width: float) -> Caption:
+    """With all that is known of it, and its colour."""
     example = words.representative(cluster)
-    text = titled(
-        words.label(cluster), *facts, example, keyword_text(cluster.keywords, cluster.label + example)
-    )
-    return Caption(text, f"cluster-{cluster.id}", cluster.id, colour)
+    text = titled(words.label(cluster), *words.facts(cluster), width=width)
+    if parts := words.parts(cluster, 3):
+        text += Paragraph.of(f"with {'; '.join(part.name for part in parts)}", SMALL, width, 5)
+    else:
+        keywords = keyword_text(cluster.keywords, cluster.label + example)
+        text += Paragraph.of_phrases([example, keywords], QUIET, width)
+    return Caption(text, f"cluster-{cluster.id}", cluster.id, words.colours[cluster.id])
 
 
-def rows(captions: Sequence[Caption], width: float) -> list[Box]:
-    """A row for each caption, one under the other. All are as high as the median one, or higher."""
-    usual = median_high(caption.height for caption in captions)
-    edges = accumulate((max(caption.height, usual, 20) for caption in captions), initial=0.0)
-    return [Box(0, top, width, bottom - top) for top, bottom in pairwise(edges)]
+def row_caption(row: Row, width: float) -> Caption:
+    """Its number is on grey, since colour has something else to say in the figure."""
+    lines = 3 if width > 150 else 5
+    return Caption(Paragraph.of(row.name, BODY, width, lines), row.of, row.number, RULE)
+
+
+def stacked(captions: Sequence[Caption], width: float, top: float = 0, least: float = 16) -> list[Box]:
+    """A box for each caption, one under the other."""
+    edges = accumulate((max(caption.text.height + 2.5, least) for caption in captions), initial=top)
+    return [Box(0, upper, width, lower - upper) for upper, lower in pairwise(edges)]
 
 
 def chip(sheet: Sheet, x: float, y: float, number: int, colour: str, of: str) -> None:
-    """A cluster's number on its colour, 16 points wide."""
-    sheet.rectangle(Box(x - 8, y - 5.5, 16, 11), colour, radius=3, of=of)
-    font = Font(min(7, 20 / len(str(number))), ink_on(colour), bold=True)
+    """A cluster's number on its colour, 16 points wide up to 999."""
+    font = Font(7.5, ink_on(colour), bold=number < 100)
+    width = max(16, font.width(str(number)) + 1)
+    sheet.rectangle(Box(x - width / 2, y - 5.5, width, 11), colour, radius=3, of=of)
     sheet.text(x, y, str(number), font, "center", of)
 
 

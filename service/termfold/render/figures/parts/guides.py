@@ -1,5 +1,6 @@
 """Axes and legends."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -9,10 +10,10 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from termfold.model.common import Matrix
-from termfold.render.figures.parts.palette import GREY, RULE, Ramp
+from termfold.render.figures.parts.palette import GREY, MUTED, RULE, WHITE, Ramp
 from termfold.render.figures.parts.placement import flow
 from termfold.render.figures.parts.sheet import Box, Sheet
-from termfold.render.figures.parts.text import QUIET, SMALL
+from termfold.render.figures.parts.text import QUIET, SMALL, Paragraph
 from termfold.render.wording import number
 
 
@@ -56,22 +57,25 @@ class Axis:
         shares: Matrix = (np.asarray(values, dtype=float) - self.low) / (self.high - self.low)
         return self.start + shares * (self.end - self.start)
 
-    def across(self, sheet: Sheet, top: float, bottom: float, title: str = "") -> None:
+    def across(self, sheet: Sheet, top: float, bottom: float, title: str = "", signed: bool = True) -> None:
         """As the horizontal axis of a plot, with grid lines."""
         places = self.along(self.ticks)
         sheet.lines([[(x, top), (x, bottom)] for x in places], RULE)
-        labels = [number(tick) for tick in self.ticks]
+        labels = [number(tick if signed else abs(tick)) for tick in self.ticks]
         step = 1 + int((max(map(QUIET.width, labels)) + 4) / np.diff(places).min(initial=1e3))
-        for label, x in zip(labels[::step], places[::step], strict=True):
+        first = self.ticks.index(0) % step if 0 in self.ticks else 0
+        for label, x in zip(labels[first::step], places[first::step], strict=True):
             sheet.text(x, bottom + 7, label, QUIET, "center")
-        if title:
-            sheet.text((self.start + self.end) / 2, bottom + 19, title, SMALL, "center")
+        block = Paragraph.of(title, SMALL, max(self.end - self.start, 90), 4)
+        sheet.paragraph((self.start + self.end) / 2, bottom + 14, block, "center")
 
     def upright(self, sheet: Sheet, left: float, right: float) -> None:
         """As the vertical axis of a plot, with grid lines."""
         places = self.along(self.ticks)
         sheet.lines([[(left, y), (right, y)] for y in places], RULE)
-        for tick, y in zip(self.ticks, places, strict=True):
+        step = 1 + int(QUIET.line / abs(np.diff(places)).min(initial=1e3))
+        first = self.ticks.index(0) % step if 0 in self.ticks else 0
+        for tick, y in zip(self.ticks[first::step], places[first::step], strict=True):
             sheet.text(left - 4, y, number(tick), QUIET, "right")
 
 
@@ -140,10 +144,42 @@ class SwatchKey:
             sheet.text(x + across + 11, y + down + 0.3, name, QUIET)
 
 
+@dataclass(frozen=True)
+class SizeKey:
+    """Numbers as the areas of discs."""
+
+    title: str
+    most: float
+    largest: float  # the radius of that
+    whole: bool = True
+    above: bool = False  # some values are past `most`
+
+    def radius(self, value: float) -> float:
+        return max(1.5, self.largest * math.sqrt(min(1, value / self.most)))
+
+    def _examples(self) -> list[tuple[str, float]]:
+        ticks = [tick for tick in _round_numbers(0, self.most, 150, self.whole) if 0 < tick <= self.most]
+        least = [value for value in (1, 5, 10, 50) if self.whole and value < min(ticks, default=0) / 2][-1:]
+        shown = sorted({*least, *ticks[: 2 - len(least)], *ticks[-1:]}) or [self.most]
+        examples = [(number(value), self.radius(value)) for value in shown]
+        return [*examples[:-1], (f"≥ {number(self.most)}", self.largest)] if self.above else examples
+
+    def size(self, room: float) -> tuple[float, float]:
+        examples = sum(2 * radius + QUIET.width(label) + 10 for label, radius in self._examples()) - 7
+        return max(SMALL.width(self.title), examples), 12 + 2 * self.largest
+
+    def draw(self, sheet: Sheet, x: float, y: float, room: float) -> None:
+        sheet.text(x, y + 5, self.title, SMALL)
+        for label, radius in self._examples():
+            sheet.disc(x + radius, y + 12 + self.largest, radius, WHITE, MUTED)
+            sheet.text(x + 2 * radius + 3, y + 12 + self.largest, label, QUIET)
+            x += 2 * radius + QUIET.width(label) + 10
+
+
 def legend(sheet: Sheet, keys: Sequence[Key]) -> None:
     """Side by side, below everything so far."""
     used = sheet.used
-    room, y = max(used.width, 360), used.bottom + 10
+    room, y = sheet.prose_width, used.bottom + 10
     sizes = [key.size(room) for key in keys]
     for line in flow([width for width, _ in sizes], room, 24):
         x = used.x

@@ -13,10 +13,13 @@ _SHORE = 12  # from the centres of the outermost nodes to the edge of their isla
 _STEP = 8
 
 
-def lay_out(counts: Sequence[int], edges: Matrix, labels: Matrix) -> tuple[Matrix, Matrix, Matrix]:
+def lay_out(
+    counts: Sequence[int], edges: Matrix, labels: Matrix, width: float
+) -> tuple[Matrix, Matrix, Matrix]:
     """The centre and radius of each island, and the point of each node.
 
-    Nodes come island by island, `counts` of each. `labels` holds the size of the text under each island.
+    Nodes come island by island, `counts` of each. `labels` holds the size of the text under each island,
+    and its first node sits right above that.
     """
     island = np.repeat(np.arange(len(counts)), counts)
     belongs = np.eye(len(counts))[island]
@@ -26,21 +29,21 @@ def lay_out(counts: Sequence[int], edges: Matrix, labels: Matrix) -> tuple[Matri
     radii = np.array([np.hypot(*offsets.T).max() + _SHORE for offsets in seats])
     below = labels[:, 1] + CHIP_ROOM
     centres = _place(
-        np.column_stack([np.maximum(2 * radii, labels[:, 0]) + 16, 2 * radii + below + 12]), links
+        np.column_stack([np.maximum(2 * radii, labels[:, 0]) + 16, 2 * radii + below + 12]), links, width
     )
     centres[:, 1] -= below / 2
     points = centres[island]
     pulls = (edges @ points - edges.sum(axis=1, keepdims=True) * points).round(6)
     for index, offsets in enumerate(seats):  # each node sits on the side that its edges pull it to
-        _, chosen = linear_sum_assignment(pulls[island == index] @ offsets.T, maximize=True)
-        points[island == index] += offsets[chosen]
+        _, chosen = linear_sum_assignment(pulls[island == index][1:] @ offsets[1:].T, maximize=True)
+        points[island == index] += offsets[[0, *chosen + 1]]
     return centres, radii, points
 
 
-def _place(sizes: Matrix, links: Matrix) -> Matrix:
+def _place(sizes: Matrix, links: Matrix, width: float) -> Matrix:
     """The centres of boxes of these sizes: each at the free spot nearest to those that it links to."""
     # Room for every box in a column of their own, so that there is always a free spot.
-    reach = np.array([max(420, sizes[:, 0].max()), sizes[:, 1].sum() + sizes[:, 1].max()])
+    reach = np.array([max(_STEP, (width - sizes[:, 0].max()) / 2), sizes[:, 1].sum() + sizes[:, 1].max()])
     spots = np.stack(np.meshgrid(*(np.arange(-r, r, _STEP) for r in reach)), axis=-1).reshape(-1, 2)
     x, y = spots.T
     centres = np.zeros_like(sizes)
@@ -62,10 +65,10 @@ def _place(sizes: Matrix, links: Matrix) -> Matrix:
 
 
 def _seats(count: int) -> Matrix:
-    """Evenly spread points around the origin."""
+    """Evenly spread points around the origin, the lowest first."""
     if count == 1:
         return np.zeros((1, 2))
     on_ring = count if count < 6 else count - 1
-    angles = 2 * np.pi * np.arange(on_ring) / on_ring - np.pi / 2 * (on_ring > 2)
+    angles = 2 * np.pi * np.arange(on_ring) / on_ring + np.pi / 2
     ring = np.column_stack([np.cos(angles), np.sin(angles)]) * _SPACING / 2 / np.sin(np.pi / on_ring)
-    return ring if count < 6 else np.vstack([[0, 0], ring * max(1, _SPACING / np.hypot(*ring[0]))])
+    return ring if count < 6 else np.vstack([ring * max(1, _SPACING / np.hypot(*ring[0])), [0, 0]])

@@ -1,6 +1,6 @@
 """Colours that stay apart for colour-blind readers. A number or a word always goes with them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,6 +49,12 @@ def source_colours(sources: Iterable[str]) -> dict[str, str]:
     return {source: category(index) for index, source in enumerate(ordered) if source in present}
 
 
+def pixels_of(colours: Sequence[Sequence[str]]) -> Pixels:
+    """From rows of colours, each as #rrggbb."""
+    data = bytes.fromhex("".join(f"{colour[1:]}ff" for row in colours for colour in row))
+    return np.frombuffer(data, np.uint8).reshape(len(colours), -1, 4)
+
+
 def blend(colour: str, other: str, share: float) -> str:
     red, green, blue = (a + (b - a) * share for a, b in zip(to_rgb(colour), to_rgb(other), strict=True))
     return to_hex((red, green, blue))
@@ -80,6 +86,8 @@ def _shades(*colours: str) -> Colormap:
 
 SIMILARITY = _shades(WHITE, "#c9deee", "#7fb0d8", "#3a7bbb", "#1c4a8f", "#10224f")
 SIGNIFICANCE = _shades("#fee9a8", "#fec44f", "#f58a20", "#cc4c02", "#7a2a05")
+RISE = _shades("#fbd5c4", "#f19a7b", "#d6553e", "#a01c22", "#670a18")
+FALL = _shades("#cfe2f2", "#8cbadc", "#468cc3", "#1f5a9e", "#0d3268")
 EXPRESSION = colormaps["RdBu_r"].resampled(31).with_extremes(bad=RULE)
 SCORE = _shades("#2166ac", "#67a9cf", "#b9bcc2", "#ef8a62", "#b2182b")
 AMOUNT = _shades("#e5f1e3", "#8fc79a", "#2f8f5b", "#0b4a2b")

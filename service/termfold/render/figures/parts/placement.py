@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from termfold.model.common import Matrix
+
 
 def spread(middles: ArrayLike, heights: ArrayLike, top: float, bottom: float) -> list[float]:
     """The tops of blocks in a column: in order, without overlap, and as near to `middles` as can be.
@@ -40,3 +42,23 @@ def evenly(count: int, most: int) -> NDArray[np.intp]:
     """All positions below `count`, or `most` of them at even steps."""
     shown = min(count, most)
     return ((np.arange(shown) + 0.5) * count / max(shown, 1)).astype(np.intp)
+
+
+def beside(anchors: Matrix, sizes: Matrix, marks: Matrix, frame: tuple[float, float]) -> Matrix:
+    """The centres of labels of these sizes: each near its anchor, off the marks, and clear of the others.
+
+    Labels that have no room in the frame go below it.
+    """
+    width, height = frame
+    grid = np.meshgrid(np.arange(0, width, 5.0), np.arange(0, height + sizes[:, 1].sum() + 8, 4.0))
+    spots, centres = np.stack(grid, axis=-1).reshape(-1, 2), np.zeros_like(sizes)
+    for at, (anchor, half) in enumerate(zip(anchors, sizes / 2, strict=True)):
+        free = spots[(spots >= half).all(axis=1) & (spots[:, 0] <= width - half[0])]
+        for centre, size in zip(centres[:at], sizes[:at], strict=True):
+            free = free[(abs(free - centre) >= half + size / 2).any(axis=1)]
+        gaps = np.hypot(*(abs(free - anchor) - half).clip(0).T) + 0.15 * abs(free - anchor)[:, 1]
+        costs = gaps + 500 * (free[:, 1] + half[1] > height)
+        near = np.argsort(costs, kind="stable")[:2000]
+        covered = (abs(free[near, None] - marks[:, :2]) < half + marks[:, 2:]).all(axis=2).sum(axis=1)
+        centres[at] = free[near[(costs[near] + 60 * covered).argmin()]]
+    return centres

@@ -4,48 +4,25 @@ It has no Axes and no layout engine. Figures place measured things themselves, a
 """
 
 import math
-import warnings
 from collections.abc import Iterable
-from io import BytesIO
 from itertools import count
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from matplotlib import rc_context
 from matplotlib.artist import Artist
-from matplotlib.figure import Figure
 from matplotlib.patches import BoxStyle, PathPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
-from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
-from termfold.render.figures.parts.palette import WHITE, Pixels
+from termfold.render.figures.parts.page import Page
+from termfold.render.figures.parts.palette import RED, Pixels
 from termfold.render.figures.parts.picture import Picture
-from termfold.render.figures.parts.text import FAMILIES, HEADING, QUIET, Font, Paragraph
+from termfold.render.figures.parts.text import HEADING, QUIET, Font, Paragraph
 
 Align = Literal["left", "center", "right"]
 
 _SHARE_BEFORE = {"left": 0.0, "center": 0.5, "right": 1.0}
-_MARGIN = 12
-_DPI = 216  # marked as 300, which prints a typical figure as wide as a page
-_MOST_PIXELS = 12e6
-_SETTINGS: dict[Any, Any] = {
-    "font.sans-serif": FAMILIES,
-    "text.hinting": "no_hinting",  # so that text is as wide as it was measured, at any resolution
-    "svg.fonttype": "none",
-    "svg.hashsalt": "termfold",
-    "svg.image_inline": True,
-    "pdf.fonttype": 42,
-    "savefig.bbox": None,
-    "figure.autolayout": False,
-    "figure.constrained_layout.use": False,
-}
-_SAVING: dict[str, dict[str, Any]] = {
-    "svg": {"metadata": dict.fromkeys(["Creator", "Date", "Format", "Type"])},
-    "png": {"metadata": {"Software": "termfold"}, "pil_kwargs": {"compress_level": 3, "dpi": (300, 300)}},
-    "pdf": {"metadata": {"Creator": "termfold", "CreationDate": None}},
-}
 
 
 class Box(NamedTuple):
@@ -75,9 +52,13 @@ class Box(NamedTuple):
 
 
 class Sheet:
-    """`of` says what a mark stands for, such as `cluster-3`, and becomes the start of its id in SVG."""
+    """`of` says what a mark stands for, such as `cluster-3`, and becomes the start of its id in SVG.
 
-    def __init__(self) -> None:
+    `width` is that of the page, in centimetres. `squeeze` is how much narrower than usual to lay things out.
+    """
+
+    def __init__(self, width: float | None = None, squeeze: float = 1) -> None:
+        self._width, self._squeeze = width, squeeze
         self._artists: list[Artist] = []
         self._serial = count(1)
         self._left = self._top = math.inf
@@ -89,6 +70,14 @@ class Sheet:
         if not self._artists:
             return Box(0, 0, 0, 0)
         return Box(self._left, self._top, self._right - self._left, self._bottom - self._top)
+
+    @property
+    def prose_width(self) -> float:
+        return max(self.used.width, self.span(360))
+
+    def span(self, usual: float) -> float:
+        """The width of something that can give way on a narrow page, as a plot or wrapped text can."""
+        return usual * self._squeeze
 
     def text(self, x: float, y: float, text: str, font: Font, align: Align = "left", of: str = "") -> None:
         """One line that `font` has clipped or wrapped, or our own words. `y` is its middle."""
@@ -146,36 +135,28 @@ class Sheet:
 
     def heading(self, title: str, subtitle: str = "") -> None:
         """Above everything so far."""
-        used = self.used
-        block = self._prose(title, HEADING) + self._prose(subtitle, Font(8.5, QUIET.colour))
-        self.paragraph(used.x, used.y - 10 - block.height, block)
+        self._on_top(self._prose(title, HEADING) + self._prose(subtitle, Font(8.5, QUIET.colour)), 10)
+
+    def caution(self, sentence: str) -> None:
+        """Above everything so far."""
+        self._on_top(self._prose(sentence, Font(10, RED, bold=True)), 5)
 
     def note(self, *sentences: str) -> None:
         """Below everything so far."""
         used = self.used
         self.paragraph(used.x, used.bottom + 8, self._prose(" ".join(sentences), QUIET))
 
-    def figure(self) -> Figure:
-        left, top = math.floor(self._left) - _MARGIN, math.floor(self._top) - _MARGIN
-        right, bottom = math.ceil(self._right) + _MARGIN, math.ceil(self._bottom) + _MARGIN
-        figure = Figure(((right - left) / 72, (bottom - top) / 72))
-        to_page = Affine2D().translate(-left, -bottom).scale(1 / 72, -1 / 72) + figure.dpi_scale_trans
-        for artist in self._artists:
-            artist.set_transform(to_page)
-            figure.add_artist(artist)
-        return figure
+    def page(self) -> Page:
+        return Page(self._artists, (self._left, self._top, self._right, self._bottom), self._width)
 
-    def save(self, kind: str) -> bytes:
-        sink = BytesIO()
-        with rc_context(_SETTINGS), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing from")
-            figure = self.figure()
-            dpi = min(_DPI, math.isqrt(int(_MOST_PIXELS / figure.get_size_inches().prod())))
-            figure.savefig(sink, format=kind, dpi=dpi, facecolor=WHITE, **_SAVING[kind])
-        return sink.getvalue()
+    def _on_top(self, block: Paragraph, gap: float) -> None:
+        """First in the file too, for whoever reads its text."""
+        used, before = self.used, len(self._artists)
+        self.paragraph(used.x, used.y - gap - block.height, block)
+        self._artists = self._artists[before:] + self._artists[:before]
 
     def _prose(self, text: str, font: Font) -> Paragraph:
-        return Paragraph.of(text, font, max(self.used.width, 360), most=8)
+        return Paragraph.of(text, font, self.prose_width, most=24)
 
     def _add(self, artist: Artist, box: Box, of: str = "") -> None:
         if of:
