@@ -91,7 +91,7 @@ def test_each_kind_of_file_is_as_wide_as_asked(width):
 
 
 def test_the_library_and_a_service_give_a_figure_that_wide(server):
-    with Client(server.url) as client:
+    with Client(server) as client:
         for result in termfold.themes(INTERFERON), client.themes(INTERFERON):
             assert result.figure(width=12).get_figwidth() == pytest.approx(12 / 2.54)
 

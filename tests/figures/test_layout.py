@@ -82,7 +82,7 @@ def test_themes_fit_one_column_or_a_poster(case, width):
         is_that_wide_and_legible(draw(outcome, OutputOptions(figure=kind.name, width=width)).figure(), width)
 
 
-@pytest.mark.parametrize("case", ["awkward names", "awkward clusterings", "methods", *WIDE_EXPRESSION])
+@pytest.mark.parametrize("case", ["lists without p", "awkward clusterings", "methods", *WIDE_EXPRESSION])
 def test_too_narrow_a_width_is_refused_with_the_least_that_works(case):
     outcome = outcome_of(case)
     for kind in figures_of(outcome):

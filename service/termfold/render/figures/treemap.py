@@ -108,8 +108,8 @@ def _key(sheet: Sheet, clusters: list[Cluster], words: Words, width: float) -> N
         for cluster in clusters[column * per_column : (column + 1) * per_column]:
             text = Paragraph.of(words.label(cluster), SMALL, width / columns - 28, 3)
             caption = Caption(text, f"cluster-{cluster.id}", cluster.id, words.colours[cluster.id])
-            caption.to_the_right(sheet, 1 + column * width / columns, y + text.height / 2)
-            y += text.height + 4
+            caption.to_the_right(sheet, 1 + column * width / columns, y + (caption.height - 5) / 2)
+            y += caption.height - 1
 
 
 def _label(label: str, width: float, height: float) -> Paragraph:

@@ -7,6 +7,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from termfold.model.common import Matrix
 
+_STEP = 4.0  # between the places that a label may take
+
 
 def spread(middles: ArrayLike, heights: ArrayLike, top: float, bottom: float) -> list[float]:
     """The tops of blocks in a column: in order, without overlap, and as near to `middles` as can be.
@@ -47,18 +49,22 @@ def evenly(count: int, most: int) -> NDArray[np.intp]:
 def beside(anchors: Matrix, sizes: Matrix, marks: Matrix, frame: tuple[float, float]) -> Matrix:
     """The centres of labels of these sizes: each near its anchor, off the marks, and clear of the others.
 
-    Labels that have no room in the frame go below it.
+    A mark is its x, y and radius. Labels that have no room in the frame go below it.
     """
     width, height = frame
-    grid = np.meshgrid(np.arange(0, width, 5.0), np.arange(0, height + sizes[:, 1].sum() + 8, 4.0))
-    spots, centres = np.stack(grid, axis=-1).reshape(-1, 2), np.zeros_like(sizes)
+    centres, lowest = np.zeros_like(sizes), height
     for at, (anchor, half) in enumerate(zip(anchors, sizes / 2, strict=True)):
-        free = spots[(spots >= half).all(axis=1) & (spots[:, 0] <= width - half[0])]
-        for centre, size in zip(centres[:at], sizes[:at], strict=True):
-            free = free[(abs(free - centre) >= half + size / 2).any(axis=1)]
-        gaps = np.hypot(*(abs(free - anchor) - half).clip(0).T) + 0.15 * abs(free - anchor)[:, 1]
-        costs = gaps + 500 * (free[:, 1] + half[1] > height)
-        near = np.argsort(costs, kind="stable")[:2000]
-        covered = (abs(free[near, None] - marks[:, :2]) < half + marks[:, 2:]).all(axis=2).sum(axis=1)
-        centres[at] = free[near[(costs[near] + 60 * covered).argmin()]]
+        x = np.arange(half[0], max(width - half[0], half[0] + 1), _STEP)
+        y = np.arange(half[1], lowest + half[1] + 2 * _STEP, _STEP)
+        across, down = abs(x - anchor[0]), abs(y - anchor[1])[:, None]
+        costs = np.hypot((across - half[0]).clip(0), (down - half[1]).clip(0)) + 0.15 * down
+        costs[y + half[1] > height] += 500
+        obstacles = [(marks[:, :2], marks[:, 2:], 60), (centres[:at], sizes[:at] / 2, np.inf)]
+        for middles, reaches, cost in obstacles:
+            low, high = (middles - reaches - half).T, (middles + reaches + half).T
+            edges = x.searchsorted([low[0], high[0]]), y.searchsorted([low[1], high[1]])
+            for left, right, top, bottom in np.vstack(edges).T.tolist():
+                costs[top:bottom, left:right] += cost
+        row, column = divmod(int(costs.argmin()), len(x))
+        centres[at], lowest = (x[column], y[row]), max(lowest, y[row] + half[1])
     return centres

@@ -79,7 +79,7 @@ def _finding(term: Term) -> Finding:
 
 
 class ClusterRows:
-    """A cluster goes by its label. In a list that lacks that term, it goes by its best term there."""
+    """A cluster goes by its label in the list where that term is best, and by its best term in any other."""
 
     def __init__(self, result: Clustering) -> None:
         self._words, self._result = Words(result), result
@@ -129,7 +129,10 @@ class ClusterRows:
             if found := self._words.finding(member, name):
                 cluster = self._result.clusters[member.cluster - 1]
                 term = member.id if cluster.label_p_value is not None else cluster.label_term
-                rank = (term != cluster.label_term, "broad" in member.flags, -found.merit, term)
+                names_it = (
+                    term == cluster.label_term and not found.merit < self._words.best_finding(member).merit
+                )
+                rank = (not names_it, "broad" in member.flags, -found.merit, term)
                 ranks[cluster.id] = min(rank, ranks.get(cluster.id, rank))
         ids = ranks if isinstance(self._result, Themes) else sorted(ranks, key=lambda id_: ranks[id_][1:3])
         return [(self._result.clusters[id_ - 1], ranks[id_][-1]) for id_ in ids]

@@ -71,9 +71,10 @@ class Words:
         ]
 
     def representative(self, cluster: Cluster) -> str:
-        """Empty when the label says it already, or when it is too broad to add anything."""
+        """Empty when the label or the parts say it better."""
         member = self.member(cluster.representative)
-        return "" if member.name == cluster.label or "broad" in member.flags else f"e.g. {member.name}"
+        adds_nothing = member.name == cluster.label or "broad" in member.flags or cluster.parts
+        return "" if adds_nothing else f"e.g. {member.name}"
 
     def directions(self, cluster: Cluster) -> list[str]:
         """Its terms by direction, in each contrast."""
