@@ -184,6 +184,7 @@ CASES = {
     "100 clusterings": lambda: own_clusterings(numbered(100)),
     "enriched": lambda: analyse("enrich", genes=INTERFERON),
     "enriched lists": lambda: analyse("enrich", lists={AWKWARD[0]: INTERFERON, AWKWARD[5]: MITOSIS}),
+    "enriched markers": lambda: analyse("enrich", lists=dict.fromkeys("1234567", MITOSIS)),
     "enriched ranking": lambda: ranking("enrich"),
     "nothing enriched": lambda: analyse("enrich", genes=["TP53", "ALB"], alpha=1e-30),
     "modules": lambda: expression(4, 10),

@@ -69,6 +69,7 @@ def test_every_operation_has_figures():
         ("themes without genes", "bars dots scatter treemap"),
         ("themes of lists without genes", "lists bars dots scatter treemap"),
         ("enriched", "bars dots"),
+        ("enriched markers", "dots bars"),
         ("enriched ranking", "bars dots running_score"),
         ("modules", "dendrogram cluster"),
         ("no module", "dendrogram"),
@@ -239,7 +240,7 @@ def as_seen(colours, vision):
 def test_colours_stay_apart_for_colour_blind_readers(vision):
     for colours in palette.CATEGORIES, [palette.RED, palette.BLUE, palette.GREY]:
         assert min(np.linalg.norm(a - b) for a, b in combinations(as_seen(colours, vision), 2)) > 10
-    for shades in palette.SIMILARITY, palette.SIGNIFICANCE, palette.AMOUNT:
+    for shades in palette.SIMILARITY, palette.SIGNIFICANCE, palette.AMOUNT, palette.RISE, palette.FALL:
         assert (np.diff(as_seen(shades(np.linspace(0, 1, 9))[:, :3], vision)[:, 0]) < 0).all()
     for shades in palette.EXPRESSION, palette.SCORE:
         low, high = as_seen(shades([0.0, 1.0])[:, :3], vision)

@@ -34,7 +34,10 @@ def test_bars_show_both_sides_however_weak_one_is():
 def test_enriched_terms_diverge_too():
     outcome = analyse("enrich", lists={"up": INTERFERON, "down": MITOSIS})
     read = Read(outcome)
-    assert read.box("mitotic cell cycle").x1 == read.box("response to virus").x0
+    up, down = (
+        next(each.name for each in outcome.result.terms if each.list_name == way) for way in ("up", "down")
+    )
+    assert read.box(down).x1 == read.box(up).x0
 
 
 def test_with_nes_a_bar_is_as_long_as_that():

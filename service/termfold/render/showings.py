@@ -164,7 +164,11 @@ _SHOWINGS: dict[type[Result], Showing] = {
     EnrichResult: Showing(
         table=lambda: exports.views.ENRICHMENT,
         sheets=lambda: exports.sheets.enrichment,
-        figures=[replace(_BARS, title="Top terms"), _DOTS, _RUNNING_SCORE],
+        figures=[
+            replace(_BARS, title="Top terms"),
+            replace(_DOTS, leads=lambda result: result.lists[6:]),
+            _RUNNING_SCORE,
+        ],
         view=lambda: report.terms.enrichment_view,
         methods=lambda: report.methods.enrichment,
     ),

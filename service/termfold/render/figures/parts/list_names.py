@@ -20,16 +20,17 @@ def contrast_of(name: str, way: str | None) -> str:
 def short_names(names: Sequence[str], font: Font, width: float) -> dict[str, str]:
     """Each on one line. Those that would look alike lose what they share, and keep what differs."""
     short = {name: font.clip_middle(name, width) for name in names}
+    if len(set(short.values())) == len(short) or width < 4 * font.size:
+        return short
     alike = defaultdict(list)
-    for name, label in short.items():
-        alike[label].append(name)
-    for group in alike.values():
+    for name in filter(None, short):
+        alike[name[0]].append(name)
+    for group in (each for each in alike.values() if each[1:]):
         shared = commonprefix(group)  # noqa: RUF071 (these are no paths)
-        if len(group) > 1 and shared and width > 4 * font.size:
-            head = re.sub(r"(?<=[\W_])[^\W_]{1,8}$", "", shared)  # so that the word that differs is whole
-            start = font.clip(head, width / 4) + " " * head.endswith(" ")
-            rests = short_names([name[len(head) :] for name in group], font, width - font.width(start))
-            short |= {head + rest: start + label for rest, label in rests.items()}
+        head = re.sub(r"(?<=[\W_])[^\W_]{1,8}$", "", shared)  # so that the word that differs is whole
+        start = font.clip(head, width / 4) + " " * head.endswith(" ")
+        rests = short_names([name[len(head) :] for name in group], font, width - max(font.width(start), 1))
+        short |= {head + rest: start + label for rest, label in rests.items()}
     return short
 
 
