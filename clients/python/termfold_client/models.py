@@ -248,7 +248,7 @@ class Themes(Result, kw_only=True, omit_defaults=True):
     symbols: dict[str, str] = {}
     """Of the genes that were sent under another name."""
     terms: list[Member]
-    """In request order."""
+    """In request order. For the themes of genes, by theme."""
     clusters: list[ThemeCluster]
     scores: Scores
     lists: list[str] = []
@@ -402,7 +402,7 @@ class Clustering(Result, kw_only=True, omit_defaults=True):
     symbols: dict[str, str] = {}
     """Of the genes that were sent under another name."""
     terms: list[Member]
-    """In request order."""
+    """In request order. For the themes of genes, by theme."""
     clusters: list[Cluster]
     scores: Scores
     lists: list[str] = []
@@ -438,7 +438,7 @@ class KappaClustering(Result, kw_only=True, omit_defaults=True):
     symbols: dict[str, str] = {}
     """Of the genes that were sent under another name."""
     terms: list[Member]
-    """In request order."""
+    """In request order. For the themes of genes, by theme."""
     clusters: list[Cluster]
     scores: Scores
     lists: list[str] = []
