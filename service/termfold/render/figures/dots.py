@@ -26,7 +26,7 @@ class Measure(NamedTuple):
 
 
 def _share(part: int | None, whole: int | None) -> float | None:
-    return part / whole if part and whole else None
+    return part / whole if part and whole and 0 < part <= whole else None
 
 
 _NES = Measure("NES", lambda each: each.nes)
@@ -70,12 +70,12 @@ def _panels(sheet: Sheet, grid: Grid, measure: Measure, shading: Shading) -> lis
     values = [measure.of(cell.finding) or 0 for cell in cells]
     reach = _reach(values)
     sizes = _sizes(_GENES._replace(title="Leading-edge genes") if measure is _NES else _GENES, grid, 7)
-    axes = {}
+    axes, margin = {}, 9 if reach < 100 else 18  # room for the first and last number
     for name, column in zip(grid.shown.lists, grid.columns, strict=True):
         its = [value for cell, value in zip(cells, values, strict=True) if cell.list_name == name]
         falls = min(its, default=0) < 0
         low, high = -reach * falls, reach * (not falls or max(its) > 0)
-        axes[name] = Axis.rounded(low, high, column.x + 9, column.right - 11, measure.whole)
+        axes[name] = Axis.rounded(low, high, column.x + margin, column.right - margin - 2, measure.whole)
         axes[name].across(sheet, 0, column.bottom)
         sheet.rectangle(column._replace(x=column.x + 1, width=column.width - 4), edge=GREY)
     title = Paragraph.of(measure.title, SMALL, max(grid.box.width, 90), 2)
@@ -103,7 +103,7 @@ def _matrix(sheet: Sheet, grid: Grid, measure: Measure, shading: Shading) -> tup
     cells = [(cell, _beside(cell.finding, measure)) for cell in grid.cells()]
     numbered = 0 < max(QUIET.width(text) for _, text in cells) < grid.pitch / 2 - largest + 2
     for (box, finding, of, _), text in cells:
-        radius = sizes.radius(abs(sized.of(finding) or 0)) if sizes else min(largest, _PLAIN_RADIUS)
+        radius = sizes.radius(sized.of(finding) or 0) if sizes else min(largest, _PLAIN_RADIUS)
         sheet.disc(box.centre, box.middle, radius, shading.colour(finding), MUTED, of)
         if numbered:
             sheet.text(box.centre + largest + 1, box.middle, text, QUIET, of=of)
@@ -119,7 +119,7 @@ def _beside(finding: Finding, measure: Measure) -> str:
 
 def _reach(values: Sequence[float]) -> float:
     """An endless value is drawn at the end of its axis."""
-    return min(max((abs(value) for value in values if math.isfinite(value)), default=0), 1e6) or 1
+    return min(max((abs(value) for value in values if abs(value) < math.inf), default=0), 1e6) or 1
 
 
 def _sizes(measure: Measure, grid: Grid, largest: float) -> SizeKey | None:

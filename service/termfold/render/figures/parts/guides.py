@@ -155,7 +155,7 @@ class SizeKey:
     above: bool = False  # some values are past `most`
 
     def radius(self, value: float) -> float:
-        return max(1.5, self.largest * math.sqrt(min(1, value / self.most)))
+        return max(1.5, self.largest * math.sqrt(min(abs(value), self.most) / self.most))
 
     def _examples(self) -> list[tuple[str, float]]:
         ticks = [tick for tick in _round_numbers(0, self.most, 150, self.whole) if 0 < tick <= self.most]

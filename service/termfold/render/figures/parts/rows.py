@@ -86,6 +86,7 @@ class ClusterRows:
         self.names = result.lists or [NO_LIST]
         self._members: dict[str, list[Member]] = defaultdict(list)
         if isinstance(result, Themes):
+            self.names = list(result.by_list) if result.lists else self.names
             for name, ids in result.by_list.items():
                 labels = [self._words.member(result.clusters[id_ - 1].label_term) for id_ in ids]
                 self._members[name if result.lists else NO_LIST] = labels
@@ -143,7 +144,7 @@ class ClusterRows:
         terms = cluster.terms if is_label else led
         members, findings = list(map(words.member, terms)), {}
         for name in names:
-            here = [each for each in members if name == NO_LIST or _is_in(each, name)]
+            here = [each for each in members if _is_in(each, name)]
             own = words.finding(words.member(term), name) if term in words.position else None
             # Without p-values, a label speaks for all its terms, and need not be one of them.
             if own is None and here and is_label and cluster.label_p_value is None:
@@ -156,4 +157,5 @@ class ClusterRows:
 
 
 def _is_in(member: Member, list_name: str) -> bool:
-    return list_name in member.by_list and member.by_list[list_name].significant
+    row = member.by_list.get(list_name)
+    return row.significant if row else not member.by_list
