@@ -9,7 +9,6 @@ from typing import Any
 
 from termfold.errors import TooLarge, Unreadable
 
-_SMALL_BYTES = 2**23
 _ENDINGS = re.compile(
     r"(\.(gz|csv|tsv|tab|txt|xlsx?|json|arrows?|obo|gaf|gmt|rnk|map|soft|gct|bgo|sf|annotations|results))+$",
     re.I,
@@ -49,7 +48,7 @@ def inflate(data: bytes, most_bytes: int) -> bytes:
     """The size of a large file is measured first, so that refusing a bomb costs little memory."""
     try:
         with gzip.open(io.BytesIO(data)) as stream:
-            if len(small := stream.read(_SMALL_BYTES)) < min(_SMALL_BYTES, most_bytes + 1):
+            if len(small := stream.read(most_bytes // 64)) < most_bytes // 64:
                 return small
             if stream.seek(most_bytes + 1) > most_bytes:
                 raise inflated_too_far(most_bytes)

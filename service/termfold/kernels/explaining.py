@@ -28,7 +28,7 @@ class Rule(NamedTuple):
     relief: float = 4.5  # less, times the share of terms that it accounts for and √ of the list's length
     most_relief: float = 8.0
     least_evidence: float = 2.5
-    fewest_hits: int = 3
+    short: int = 10  # in a longer list, a theme needs three hits of its own
     smallness: float = 80.0  # below about this size, a larger term is a better name
     per_listed: float = 0.28  # and more for each gene of the list
     largeness: float = 500.0  # above this size, it is a worse one
@@ -36,8 +36,8 @@ class Rule(NamedTuple):
     inside: float = 0.75  # the share of its hits that a fragment has within that term
     adds: float = 4.5  # the evidence beyond the themes with which it replaces even one
     core: float = 16.0  # the evidence, against the density of a theme, that a term within it needs
-    alike: float = 0.75  # the cosine of their hits from which a process renames a theme
-    snug: float = 0.2  # lowered by this power of how much larger it is
+    alike: float = 0.72  # the cosine of their hits from which a process renames a theme
+    snug: float = 0.15  # lowered by this power of how much larger it is
 
 
 class _Terms(NamedTuple):
@@ -50,6 +50,7 @@ class _Terms(NamedTuple):
     rates: Floats
     liking: Floats
     is_process: Mask
+    fewest_hits: int
     relief: float
     smallness: float
     cost_per_gene: float
@@ -110,6 +111,7 @@ def explain(
         rates,
         names.liking * np.minimum(rule.largeness / sizes, 1) ** 0.25,
         names.is_process,
+        2 if 0 < listed <= rule.short else 3,
         rule.relief * np.sqrt(np.clip(listed or 300, 100, 1_000)),
         smallness,
         rule.per_gene * best_fold,
@@ -186,7 +188,7 @@ def _add_best(terms: _Terms, rest: _Rest, rule: Rule) -> bool:
         hits, size = rest.hits[term], max(rest.sizes[term], rest.hits[term])
         evidence, breadth = _evidence(terms, rest, term), (size + terms.sizes[term]) / 2
         lacking[term] = rule.evidence + terms.cost_per_gene * breadth - evidence
-        if lacking[term] < rule.most_relief and evidence > rule.least_evidence and hits >= rule.fewest_hits:
+        if lacking[term] < rule.most_relief and evidence > rule.least_evidence and hits >= terms.fewest_hits:
             fit = (hits - terms.rates[term] * size) / (breadth + terms.smallness)  # as F1, above chance
             merits[term] = np.float32(fit * terms.liking[term])  # so that rounding settles no tie
     for _ in range(np.count_nonzero(merits)):

@@ -49,7 +49,10 @@ def _node_columns(result: KappaClustering) -> Columns:
     columns = {
         name: column.take(integers(rows)) for name, column in main_table(result).columns(result).items()
     }
-    labels = {cluster.representative: cluster.label for cluster in result.clusters}
+    labels = {
+        each.label_term if each.label_term in result.network.nodes else each.representative: each.label
+        for each in result.clusters
+    }
     del columns["inputs"]
     return {
         "term_id": columns.pop("id"),  # both formats keep `id` for their own numbering
