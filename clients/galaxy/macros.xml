@@ -1,5 +1,5 @@
 <macros>
-    <token name="@TOOL_VERSION@">0.1.0</token>
+    <token name="@TOOL_VERSION@">0.2.0</token>
     <token name="@VERSION_SUFFIX@">0</token>
     <token name="@PROFILE@">24.2</token>
     <token name="@TABLES@">tabular,tsv,csv,txt,xlsx</token>

@@ -13,7 +13,7 @@ Each analysis is a function, which takes paths, DataFrames and earlier results, 
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from termfold.client import *  # noqa: F403
