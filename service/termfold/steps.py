@@ -52,7 +52,8 @@ def read(
     envelope = sorted_by_kind(envelope, analysis, limits, known_share, contents)
     own = own_reference(envelope.reference_files, limits, cache)
     request = read_request(envelope, analysis, limits, _known_share(catalog, envelope.choice, own), contents)
-    return Job(analysis, request, Context(catalog.select(request, own), limits), contents, envelope.output)
+    context = Context(catalog.select(request, own), limits, table_of_list=contents.table_of_list)
+    return Job(analysis, request, context, contents, envelope.output)
 
 
 def analyse(job: Job) -> Outcome[Result]:
@@ -61,6 +62,7 @@ def analyse(job: Job) -> Outcome[Result]:
     result.unplaced = [*contents.unplaced, *result.unplaced]
     used = job.context.reference.annotated_by(result.provenance.annotations or "")
     result.warnings = [*contents.warnings, *result.warnings]
+    result.warnings.sort(key=lambda notice: notice.code != "none_significant")
     result.warnings += [notice for notice in used.warnings if notice not in result.warnings]
     result.tables = contents.tables
     return replace(outcome, sent=contents.sent)

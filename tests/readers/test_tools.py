@@ -3,7 +3,7 @@
 
 import pytest
 
-from tests.readers.support import read, tabs
+from tests.readers.support import codes, read, refusal, tabs
 
 WITH_GENES = {
     "gprofiler2": """
@@ -168,6 +168,76 @@ def test_a_tool_s_file_gives_its_terms(tool):
     assert second.genes in (["ATM", "MYC"], ["MYC"], None)
 
 
+# k, K, n and N of the first term.
+SIZES = {
+    "gprofiler2": (3, 500, None, None),
+    "gseapy enrich": (3, 500, None, None),
+    "gseapy prerank": (3, 500, None, None),
+    "GOrilla": (3, 500, 40, 9000),
+    "agriGO": (3, 500, 40, 9000),
+    "ToppGene": (3, None, None, None),
+    "KOBAS": (3, 500, None, None),
+    "STRING 12": (3, None, None, None),
+    "DAVID clustering": (3, None, 40, None),
+    "ClueGO": (3, None, None, None),
+    "HOMER": (3, 500, 40, 9000),
+    "HOMER's peak annotation": (3, 500, 40, 9000),
+    "FUMA": (3, 500, None, None),
+    "missMethyl": (3, 500, None, None),
+    "goseq": (3, 500, None, None),
+    "goana": (3, 500, None, None),
+    "GOstats": (3, 500, None, None),
+    "topGO": (3, 500, None, None),
+    "PANTHER 18": (3, 500, 40, 20592),
+}
+
+
+def sizes(text):
+    terms = read(tabs(text)).request.terms
+    return [(term.hits, term.term_size, term.list_size, term.background_size) for term in terms]
+
+
+@pytest.mark.parametrize("tool", [*WITH_GENES, *WITHOUT_GENES])
+def test_sizes_are_read_rightly_or_not_at_all(tool):
+    assert sizes((WITH_GENES | WITHOUT_GENES)[tool])[0] == SIZES.get(tool, (None,) * 4)
+
+
+@pytest.mark.parametrize(
+    ("names", "first", "second", "expected"),
+    [
+        ("x | n | X | N", "3 | 500 | 40 | 9000", "2 | 120 | 40 | 9000", (3, 500, 40, 9000)),
+        ("C | O | E | R", "500 | 3 | 0.7 | 4.1", "120 | 2 | 0.1 | 20", (3, 500, None, None)),
+        ("N | n", "500 | 3", "120 | 2", (None, None, None, None)),
+        ("Total genes", "1500", "1200", (None, 1500, None, None)),
+        ("Total genes", "30", "30", (None, 30, None, None)),
+        ("TotalGenes", "9000", "9000", (None, None, None, 9000)),
+        ("nGenes", "3", "2", (None, None, None, None)),
+        ("significant | intersection_size", "1 | 3", "1 | 2", (3, None, None, None)),
+        (
+            "Count | Pop Hits | Pop Total",
+            "3.0 | 1,000 | 16.792",
+            "2.0 | 120 | 16.792",
+            (3, 1000, None, 16792),
+        ),
+        ("Count | Size", "500 | 3", "120 | 2", (None, None, None, None)),
+        ("Overlap", "12/3/2024", "2/120", (None, None, None, None)),
+    ],
+)
+def test_sizes_under_names_that_mean_several_things(names, first, second, expected):
+    text = f"ID | FDR | {names}\nGO:0006281 | 0.001 | {first}\nGO:0006412 | 0.02 | {second}"
+    assert sizes(text)[0] == expected
+
+
+def test_each_list_has_its_own_sizes_beside_the_term_s():
+    text = """
+        term_id,term_size,effective_domain_size,p_value__a,query_size__a,intersection_size__a,p_value__b,query_size__b,intersection_size__b
+        GO:0006281,500,9000,0.001,40,3,0.04,70,2
+    """
+    assert sizes(text) == [(3, 500, 40, 9000), (2, 500, 70, 9000)]
+    text = ",Term,Ont,N,Up,Down,P.Up,P.Down\nGO:0006281,DNA repair,BP,500,9,4,0.001,0.5"
+    assert sizes(text) == [(9, 500, None, None), (4, 500, None, None)]
+
+
 def test_reactome():
     text = """
         Pathway identifier,Pathway name,#Entities found,Entities ratio,Entities pValue,Entities FDR,Species identifier,Submitted entities found,Mapped entities
@@ -289,3 +359,95 @@ def test_magma_cuts_names_short_beside_the_full_ones():
     text = "# TOTAL_GENES = 9000\nVARIABLE  TYPE  NGENES  P  FULL_NAME\nGOBP_DNA...  SET  30  0.001  GOBP_DNA_REPAIR\n"
     text += "GOBP_TRA...  SET  20  0.02  GOBP_TRANSLATION\n"
     assert [term.id for term in read(text).request.terms] == ["GOBP_DNA_REPAIR", "GOBP_TRANSLATION"]
+
+
+def test_magma_s_comments_are_no_header():
+    text = "# CONDITIONED_INTERNAL = gene size, gene density, log(gene size), log(sample size)\n"
+    text += "VARIABLE  TYPE  NGENES  BETA  P\n" + "".join(
+        f"Cluster{n}  SET  30  0.2  0.00{n}\n" for n in (1, 2, 3)
+    )
+    first = read(text).request.terms[0]
+    assert (first.id, first.p_value, first.term_size) == ("Cluster1", 0.001, 30)
+
+
+def test_a_sum_that_rounding_took_past_1_is_1():
+    text = "ID,pvalue\nGO:0006281,1.00000000000094\nGO:0006412,1.00000000004"
+    assert [term.p_value for term in read(text).request.terms] == [1, 1]
+    assert refusal(read, text + "\nGO:0006302,1.001").code == "bad_p_value"
+
+
+def test_pathfindr_has_a_term_s_genes_in_two_columns():
+    text = (
+        'ID,lowest_p,Up_regulated,Down_regulated\nhsa04110,0.001,"TP53, ATM",MYC\nhsa03030,0.02,,"PCNA, MCM2"'
+    )
+    assert [term.genes for term in read(text).request.terms] == [["TP53", "ATM", "MYC"], ["PCNA", "MCM2"]]
+    assert read(text, genes_column="Up_regulated").request.terms[0].genes == ["TP53", "ATM"]
+
+
+def test_goseq_s_category_holds_any_sets():
+    text = "category,over_represented_pvalue,numDEInCat\nHALLMARK_HYPOXIA,0.001,3\nmy set,0.02,2"
+    assert [term.id for term in read(text).request.terms] == ["HALLMARK_HYPOXIA", "my set"]
+
+
+IPA = tabs("""
+    © QIAGEN
+    Analysis Details for My Projects->Liver->Fasting
+    Project | Liver
+    Analysis ID | 17
+    Canonical Pathways for My Projects->Liver->Fasting
+    Ingenuity Canonical Pathways | -log(p-value) | Ratio | Molecules
+    ATM Signaling | 3.5E00 | 0.1 | TP53,ATM
+    p53 Signaling | 2E00 | 0.1 | TP53,
+    Causal Networks for My Projects->Liver->Fasting
+    Diseases and Bio Functions for My Projects->Liver->Fasting
+    Categories | Functions | Diseases or Functions Annotation | p-Value | Molecules | # Molecules
+    Cancer, Cell Cycle | arrest | Arrest in G1 phase | 1E-03 | TP53,ATM | 2
+    Cancer | arrest | Arrest in G2 phase | 2E-02 | ATM | 1
+""")
+
+
+def test_ipa_s_tables_are_sheets():
+    reading = read(IPA)
+    assert [(term.id, term.log10_p) for term in reading.request.terms] == [
+        ("ATM Signaling", -3.5),
+        ("p53 Signaling", -2),
+    ]
+    assert (reading.tables[0].sheet, codes(reading)) == ("Canonical Pathways", ["sheet_chosen"])
+    assert "Diseases and Bio Functions" in reading.warnings[0].detail
+    first, _ = read(IPA, sheet="diseases and bio functions").request.terms
+    assert (first.id, first.p_value, first.genes) == ("Arrest in G1 phase", 0.001, ["TP53", "ATM"])
+    assert refusal(read, IPA, sheet="Networks").code == "unknown_sheet"
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [((0.2, 22.4), [0.002, 0.224]), ((0.2, 0.9), [0.002, 0.009]), ((0.0009, 0.019), [0.0009, 0.019])],
+)
+def test_david_s_fdr_was_in_percent(cells, expected):
+    text = f"Term,Pop Hits,Benjamini,FDR\nGO:0006281,500,0.001,{cells[0]}\nGO:0006412,120,0.02,{cells[1]}"
+    reading = read(text, p_column="FDR")
+    assert [term.p_value for term in reading.request.terms] == pytest.approx(expected)
+    assert codes(reading) == ["p_scale"] * (expected[0] != cells[0])
+
+
+@pytest.mark.parametrize("name", ["score", "FDR"])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_logarithms_under_any_name_can_be_chosen(name, sign):
+    reading = read(
+        f"ID,{name}\nGO:0006281,{7.5 * sign}\nGO:0006412,{2 * sign}\nGO:0006302,{0.3 * sign}", p_column=name
+    )
+    assert ([term.log10_p for term in reading.request.terms], codes(reading)) == (
+        [-7.5, -2, -0.3],
+        ["p_scale"],
+    )
+
+
+@pytest.mark.parametrize("name", ["score", "FDR"])
+def test_one_slip_makes_no_logarithms(name):
+    text = f"ID,{name}\nGO:0006281,1e-9\nGO:0006412,2\nGO:0006302,0.3"
+    assert refusal(read, text, p_column=name).pointer == "/data/3"
+
+
+def test_revigo_s_value_is_a_logarithm_unless_it_is_some_score():
+    text = "TermID,Name,Value,Dispensability\nGO:0006281,DNA repair,{},0"
+    assert [read(text.format(cell)).request.terms[0].log10_p for cell in (-3, 3)] == [-3, None]

@@ -195,7 +195,22 @@ def test_stability_tells_firm_clusters_from_arbitrary_ones():
     assert 0.3 < min(each.stability for each in first) < 0.95
 
 
-@pytest.mark.parametrize(("diagonal", "codes"), [(0, ["matrix_like_distances"]), (1, [])])
-def test_a_matrix_that_may_hold_distances_is_pointed_out(diagonal, codes):
-    result = analyse("binary_cut", terms=["a", "b"], matrix=[[diagonal, 0.9], [0.9, diagonal]]).result
-    assert [warning.code for warning in result.warnings] == codes
+@pytest.mark.parametrize(
+    "matrix",
+    [
+        [[0, 0.9, 0.2], [0.9, 0, 0.8], [0.2, 0.8, 0]],
+        [[0, 9, 2], [9, 0, 8], [2, 8, 0]],
+        [[0.01, 0.9, 0.2], [0.9, 0.03, 0.8], [0.2, 0.8, 0.002]],  # 1 − rel
+    ],
+)
+def test_distances_are_refused(matrix):
+    with pytest.raises(Invalid, match=r"1 minus each distance.*set the diagonal to 1") as caught:
+        cluster(matrix)
+    assert (caught.value.code, caught.value.pointer) == ("matrix_like_distances", "/matrix")
+
+
+@pytest.mark.parametrize(
+    "matrix", [np.zeros((3, 3)), np.eye(3) * 0.2, np.diag([0, 0, 1]), np.full((3, 3), 0.3)]
+)
+def test_a_low_diagonal_alone_makes_no_distances(matrix):
+    assert len(cluster(matrix).terms) == 3

@@ -1,8 +1,8 @@
 """What an analysis may use beside its request."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
 from msgspec.structs import asdict
@@ -29,6 +29,7 @@ class Context:
     progress: Callable[[str], None] = lambda stage: None
     isolated: Isolated = lambda name, until, work: work()
     for_report: bool = False  # a report may be written, so also work out what only it shows
+    table_of_list: Mapping[str | None, str] = field(default_factory=dict)  # of terms from several tables
 
     def provenance(self, request: Request, **resolved: object) -> Provenance:
         """The releases and options in force. `resolved` has what defaults decided from the data."""

@@ -20,7 +20,7 @@ _NETWORK_GROUPS, _NETWORK_TERMS = 20, 10
 def kappa_hierarchical(request: KappaRequest, context: Context) -> Outcome[KappaClustering]:
     placement = place(request.terms, "kappa", request.max_p, context)
     # This order settles ties most nearly as Metascape does.
-    entries = sorted(placement.entries, key=lambda entry: (entry.best.log10_p, -entry.strength, entry.id))
+    entries = sorted(placement.entries, key=lambda entry: (entry.best.log10_p, entry.weakness, entry.id))
     study = measured(request, placement, entries)
     study.resolved["max_p"] = placement.max_p
     height = 1 - request.min_kappa

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from termfold.model.clustering import KappaRequest, SplitRequest
 from termfold.model.compression import CompressRequest
 from termfold.model.enrichment import EnrichRequest
-from termfold.model.terms import TermRequest
+from termfold.model.terms import TermRequest, each_list_has_genes
 from termfold.model.themes import ThemesRequest
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ def of_genes(request: EnrichRequest, context: Context) -> Need:
 def of_themes(request: ThemesRequest, context: Context) -> Need:
     if not (terms := request.terms):
         return of_genes(request, context)
-    if any(getattr(term, "genes", None) for term in terms):
+    if each_list_has_genes(terms):
         return Need(len(terms), "terms", len(terms) > _QUICK_GENES, 4_000)
     return of_splitting(SplitRequest(terms=terms, max_p=request.max_p), context)
 

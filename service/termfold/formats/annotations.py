@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from termfold.errors import check_limit
+from termfold.formats.names import check_gene_lengths
 from termfold.formats.tables.cells import MISSING
 from termfold.formats.tables.column_names import columns_for, has_role
 from termfold.formats.tables.grid import Grid, Row, aligned
@@ -56,6 +57,7 @@ def read_annotations(file: File, limits: Limits) -> AnnotationFile:
     if not parsed.rows:
         detail = "no row gives a gene a term. Send GAF, or a gene and its term ids in each row."
         raise grid.fault("no_annotations", detail)
+    check_gene_lengths((name for each in parsed.names for name in each[:2]), limits, _POINTER)
     return parsed
 
 

@@ -1,5 +1,6 @@
 """A request's body, sorted into its files and options, before any of them is read."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from multipart import MultipartError, MultipartSegment, PushMultipartParser, parse_options_header
 
 from termfold.errors import Invalid, Unreadable, UnsupportedMedia, a_few, check_limit, pointer_to
+from termfold.formats.names import check_lengths
 from termfold.formats.query import Query, check_names, option_fields, option_values, output_options
 from termfold.formats.upload import File, ReferenceFiles, inflate, open_file
 from termfold.model.common import Request
@@ -87,15 +89,30 @@ def open_envelope(parts: Sequence[Part], query: Query, operation: Operation, lim
         detail = "The request has no data. Send a body, or a multipart part named `data`."
         raise Unreadable("empty_body", detail)
     check_limit(len(files["data"]), limits.lists, "`data` parts", "Send fewer.", "/data")
+    table = TableOptions(**option_values(query, TableOptions))
+    files["data"] = _renamed(files["data"], table.list_names, limits)
     content_type = next(part.content_type for part in parts if part.name == "data")
     return Envelope(
         files=files,
         media_type=parse_options_header(content_type or "")[0],
         options=option_values(query, operation.request),
         choice=Request(**option_values(query, Request)),
-        table=TableOptions(**option_values(query, TableOptions)),
+        table=table,
         output=output_options(query),
     )
+
+
+def _renamed(files: list[File], names: list[str], limits: Limits) -> list[File]:
+    """The files past the last name keep their own."""
+    check_lengths(names, limits, "/list_names")
+    if len(names) > len(files):
+        detail = f"`list_names` has {len(names):,} names for {len(files):,} `data` files. Commas part them."
+        raise Invalid("invalid_option", detail, "/list_names")
+    files = [replace(file, name=name) for file, name in zip(files, names, strict=False)] + files[len(names) :]
+    if twice := [name for name, count in Counter(file.name for file in files).items() if count > 1]:
+        detail = f"`list_names` gives several files the name '{a_few(twice, 1)}'. Give each its own."
+        raise Invalid("invalid_option", detail, "/list_names")
+    return files
 
 
 def _is_option(part: Part, names: set[str]) -> bool:

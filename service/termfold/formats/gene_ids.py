@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from termfold.errors import a_few
+from termfold.formats.names import check_gene_lengths
 from termfold.formats.tables.cells import MISSING, present
 from termfold.formats.tables.column_names import columns_for, has_role
 from termfold.formats.tables.grid import Table, aligned
@@ -42,6 +43,7 @@ def read_gene_ids(file: File, annotated: Mapping[str, str], limits: Limits) -> l
         )
         raise grid.fault("gene_ids_unmatched", detail)
     symbols = columns_for(table.header, "symbol")[:1]
+    check_gene_lengths((name for at in (key, *symbols) for name in distinct[at]), limits, grid.pointer)
     aliases = columns_for(table.header, "alias")
     others = [
         at for at in range(len(distinct)) if at not in (key, *symbols, *aliases) and _holds_ids(table, at)

@@ -6,6 +6,7 @@ from itertools import chain
 import numpy as np
 
 from termfold.errors import check_limit
+from termfold.formats.names import check_gene_lengths, check_lengths
 from termfold.formats.tables.cells import MISSING, is_number
 from termfold.formats.tables.delimited import chunks_of
 from termfold.formats.tables.grid import Grid
@@ -56,7 +57,8 @@ def gene_sets_in(grid: Grid, limits: Limits) -> list[GeneSet]:
             continue
         if not first or not rest:
             raise grid.fault("bad_gmt", _LINE, line)
-        id_, name = _identity(first, rest[0])
+        # A paragraph about a set is no name for it.
+        id_, name = _identity(first, rest[0] if len(rest[0]) <= limits.name_length else "")
         genes = [_WEIGHT.sub("", gene) if "," in gene else gene for gene in rest[1:] if gene]
         sets.setdefault(id_, GeneSet(id=id_, name=name, genes=[], source=grid.file)).genes += map(
             names.setdefault, genes, genes
@@ -65,6 +67,8 @@ def gene_sets_in(grid: Grid, limits: Limits) -> list[GeneSet]:
         check_limit(len(names), limits.distinct_genes, "distinct genes", _FEWER, grid.pointer)
     if not names:
         raise grid.fault("bad_gmt", "no line has genes. They stand from the third cell on, split by tabs.")
+    check_lengths((name for each in sets.values() for name in (each.id, each.name)), limits, grid.pointer)
+    check_gene_lengths(names, limits, grid.pointer)
     return list(sets.values())
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import fastobo
 
 from termfold.errors import Unreadable, a_few, check_limit
+from termfold.formats.names import check_lengths
 from termfold.formats.text import text_of
 from termfold.model.limits import Limits
 
@@ -73,6 +74,10 @@ def read_obo(data: bytes, limits: Limits) -> OboFile:
     except SyntaxError as error:
         detail = f"Line {error.lineno} of the ontology is not valid OBO ({error.msg}): {a_few([error.text])}"
         raise Unreadable("bad_obo", detail, f"/obo/{error.lineno}") from None
+    names = (
+        name for each in terms.values() for name in (each.id, each.name, each.namespace, *each.replaced_by)
+    )
+    check_lengths(names, limits, "/obo")
     version = header.get("data-version")
     date = re.search(r"\d{4}-\d\d-\d\d", version or "")
     return OboFile(date[0] if date else version, list(terms.values()))

@@ -10,6 +10,7 @@ from termfold.formats.envelope import Envelope
 from termfold.formats.json import json_in, read_json
 from termfold.formats.json_errors import explained
 from termfold.formats.kinds import Guess, is_term, kind_of
+from termfold.formats.names import check_request
 from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.gene_column import KnownShare
 from termfold.formats.tables.gene_lists import read_background, read_gene_lists
@@ -50,7 +51,7 @@ def sorted_by_kind(
         "gene_sets": "terms" in kinds,
         "gene_ids": not files["annotations"] and "annotations" not in kinds,
     }
-    kept = []
+    kept, named = [], any(msgspec.structs.astuple(msgspec.structs.replace(table, list_names=[])))
     for file, guess in zip(data, guesses, strict=True):
         kind = guess.kind
         part = _PART_OF.get(kind, "data")
@@ -60,7 +61,7 @@ def sorted_by_kind(
             files[part].append(file)
         else:
             files["data"].append(file)
-            kept.append(_read_as(file, guess, operation, named=any(msgspec.structs.astuple(table))))
+            kept.append(_read_as(file, guess, operation, named=named))
     return replace(envelope, files=files, kinds=kept)
 
 
@@ -103,6 +104,7 @@ def read_request(
         request.background = read_background(file, limits, known_share, found)
     if (file := envelope.single("samples")) and isinstance(request, CompressRequest):
         request.sample_annotations |= read_samples(file, request.samples, limits, found)
+    check_request(request, limits)
     return request
 
 

@@ -26,7 +26,7 @@ MaxP = Annotated[
     Meta(
         description=f"Keep terms at or below this p-value in some list. Left out, it is {SIGNIFICANT_P} for "
         f"an unfiltered table (some p above {UNFILTERED_P}, and some term passes), and otherwise nothing is "
-        "removed."
+        "removed. Each file is judged by itself, and a list without p-values keeps its terms."
     ),
 ]
 Stability = Annotated[
@@ -103,7 +103,7 @@ class KappaRequest(TermRequest, kw_only=True):
 class InList(Struct, kw_only=True, omit_defaults=True, gc=False):
     """A term in one list."""
 
-    significant: Annotated[bool, Meta(description="It passes `max_p` there, or has no p-value.")]
+    significant: Annotated[bool, Meta(description="It passes `max_p` there, or the list has no p-values.")]
     p_value: float | None = None
     log10_p: float | None = None
     enrichment: float | None = None
@@ -113,7 +113,7 @@ class InList(Struct, kw_only=True, omit_defaults=True, gc=False):
     list_size: int | None = None
 
 
-class Member(Struct, kw_only=True):
+class Member(Struct, kw_only=True, gc=False):
     """A term, and the cluster that it is in."""
 
     id: str
@@ -127,7 +127,9 @@ class Member(Struct, kw_only=True):
         ),
     ] = []
     inputs: Annotated[list[str], Meta(description="The ids sent for it, when they are not just `id`.")] = []
-    p_value: Annotated[float | None, Meta(description="The lowest over all lists.")] = None
+    p_value: Annotated[float | None, Meta(description="The lowest of the lists where it is significant.")] = (
+        None
+    )
     log10_p: Annotated[float | None, Meta(description="Null without a p-value, or for one of 0.")] = None
     p_values: Annotated[dict[str, float | None], Meta(description="Its p-value in each of its lists.")] = {}
     enrichment: float | None = None
@@ -172,8 +174,10 @@ class Cluster(Struct, kw_only=True):
     genes: Annotated[list[str], Meta(description="The union of its members' genes.")] = []
     p_value: Annotated[float | None, Meta(description="The lowest of its members.")] = None
     log10_p: float | None = None
-    p_values: Annotated[dict[str, float | None], Meta(description="Its best p-value in each list.")] = {}
-    counts: Annotated[dict[str, int], Meta(description="How many of its members each list has.")] = {}
+    p_values: Annotated[
+        dict[str, float | None], Meta(description="Its best significant p-value in each list.")
+    ] = {}
+    counts: Annotated[dict[str, int], Meta(description="Its significant members in each list.")] = {}
     selectivity: Annotated[
         float | None, Meta(description="Gini index of its best −log10 p per list: 0 when all lists share it.")
     ] = None

@@ -29,5 +29,8 @@ class Limits(Struct, kw_only=True, frozen=True):
     cutoffs: Annotated[Bound, Meta(description="Cutoffs per sweep.")] = 100
     ancestor_pairs: Annotated[Bound, Meta(description="Ancestor pairs of an ontology.")] = 20_000_000
     ontology_terms: Annotated[Bound, Meta(description="Terms of an uploaded ontology.")] = 500_000
+    name_length: Annotated[Bound, Meta(description="Characters of an id or name. A gene may have 5×.")] = (
+        2_000
+    )
     body_bytes: Annotated[Bound, Meta(description="The body, after decompression.")] = 512 * 2**20
     seconds: Annotated[Bound, Meta(description="Time per request.")] = 300

@@ -25,6 +25,7 @@ class SentRows:
 
     table: pa.Table
     ids: Sequence[str]  # each row's id, as it stands in the request or in `unplaced`
+    lists: Sequence[str | None]  # each row's list, unless it has columns for several
 
 
 class RankedSet(NamedTuple):

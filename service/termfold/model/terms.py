@@ -1,5 +1,6 @@
 """Terms, and the similarity between them."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta, field
@@ -11,9 +12,11 @@ MeasureName = Literal[
     "rel", "lin", "resnik", "jiang", "wang", "xgrasm", "jaccard", "dice", "overlap", "kappa"
 ]
 ContentKind = Literal["annotations", "genes", "structure"]
+Size = Annotated[int, Meta(ge=0, le=10**9)]
+UNNAMED_LIST = "unnamed"
 
 
-class Term(Input, kw_only=True, omit_defaults=True):
+class Term(Input, kw_only=True, omit_defaults=True, gc=False):
     """One row of an enrichment result. Only `id` is required."""
 
     id: Annotated[str, Meta(examples=["GO:0006281"])]
@@ -31,14 +34,31 @@ class Term(Input, kw_only=True, omit_defaults=True):
     direction: Annotated[Direction | None, Meta(description="Each direction is a list of its own.")] = None
     source: Annotated[str | None, Meta(description="Where it comes from, such as `GO:BP`.")] = None
     raw_p_value: Annotated[Probability | None, Meta(description="Before correction.")] = None
-    hits: Annotated[int | None, Meta(description="k: the list's genes in the term.")] = None
-    list_size: Annotated[int | None, Meta(description="n: the list's annotated genes.")] = None
-    term_size: Annotated[int | None, Meta(description="K: the background's genes in the term.")] = None
-    background_size: Annotated[int | None, Meta(description="N: the background's annotated genes.")] = None
+    hits: Annotated[Size | None, Meta(description="k: the list's genes in the term.")] = None
+    list_size: Annotated[Size | None, Meta(description="n: the list's annotated genes.")] = None
+    term_size: Annotated[Size | None, Meta(description="K: the background's genes in the term.")] = None
+    background_size: Annotated[Size | None, Meta(description="N: the background's annotated genes.")] = None
     f1: Annotated[float | None, Meta(description="2k ÷ (n + K).")] = None
     enrichment_score: Annotated[float | None, Meta(description="GSEA: the peak of its running score.")] = None
     nes: Annotated[float | None, Meta(description="GSEA: that score over the mean of chance ones.")] = None
     flags: Annotated[list[str] | None, Meta(description="`broad`. Left out, termfold judges that.")] = None
+
+
+def list_of(term: Term) -> str:
+    """Its list, as a result names it."""
+    if term.list_name and term.direction and term.list_name.rpartition(" ")[2] != term.direction:
+        return f"{term.list_name} {term.direction}"
+    return term.list_name or term.direction or UNNAMED_LIST
+
+
+def each_list_has_genes(terms: Iterable[str | Term]) -> bool:
+    has: dict[str | None, bool] = {}
+    for term in terms:
+        if isinstance(term, str):
+            has.setdefault(None, False)
+        elif not has.get(term.list_name):
+            has[term.list_name] = any(map(str.strip, term.genes or ()))
+    return all(has.values())
 
 
 class TermRequest(Request, kw_only=True):

@@ -21,6 +21,7 @@ class TableOptions(Input, kw_only=True):
     effect_column: Annotated[str | None, Meta(description="The column of genes' signed effects.")] = None
     genes_column: Annotated[str | None, Meta(description="The column of genes.")] = None
     list_column: Annotated[str | None, Meta(description="The column that names each row's list.")] = None
+    list_names: Annotated[list[str], Meta(description="Names for the files of `data`, in order.")] = []
     cluster_columns: Annotated[list[str], Meta(description="The columns of your own cluster labels.")] = []
     sheet: Annotated[str | None, Meta(description="The sheet of a workbook.")] = None
 

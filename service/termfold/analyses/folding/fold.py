@@ -1,6 +1,5 @@
 """From the terms of all lists to one set of themes, in which a theme that lists share is one."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -12,15 +11,16 @@ from termfold.analyses.folding.by_genes import GeneFolder
 from termfold.analyses.folding.by_meaning import themes_by_meaning
 from termfold.analyses.folding.lists import Found, by_list
 from termfold.analyses.terms.breadth import flag_broad
-from termfold.analyses.terms.describe import add_keywords, members_of
-from termfold.analyses.terms.entries import BROAD, Entry, as_rows, natural_order
-from termfold.analyses.terms.gene_table import gene_table, has_genes
+from termfold.analyses.terms.describe import add_keywords
+from termfold.analyses.terms.entries import BROAD, Entry, natural_order
+from termfold.analyses.terms.gene_table import gene_table
+from termfold.analyses.terms.members import add_lists, members_of
 from termfold.analyses.terms.placement import Placement, place
 from termfold.analyses.terms.study import Study, prepare
 from termfold.model.clustering import LARGE_CLUSTER, BinaryCutRequest, Scores
 from termfold.model.common import Reason
 from termfold.model.outcome import Outcome, RankedSet
-from termfold.model.terms import Term, TermRequest
+from termfold.model.terms import Term, TermRequest, each_list_has_genes
 from termfold.model.themes import Support, ThemeCluster, Themes
 
 
@@ -31,12 +31,31 @@ def fold(
     ranked_sets: Mapping[tuple[str, str], RankedSet] | None = None,
 ) -> Outcome[Themes]:
     """The result's provenance holds only what the folding decided."""
-    if terms and not any(has_genes(row.genes or ()) for row in as_rows(terms)):
+    if each_list_has_genes(terms):
+        study = _without_matrix(terms, max_p, context)
+    else:
         study = prepare(BinaryCutRequest(terms=list(terms), max_p=max_p), context)
-        lists = by_list(study.entries, study.placement.max_p)
-        return _described(study, {name: themes_by_meaning(its, study) for name, its in lists.items()})
+    entries, lists = study.entries, by_list(study.entries)
+    with_genes = {name: [term for term in its if term.genes] for name, its in lists.items()}
+    listed = [term for its in with_genes.values() for term in its]
+    genes = gene_table([term.genes for term in listed], context.limits)
+    study.genes = study.genes or genes.unions(
+        np.array([term.entry for term in listed], np.intp), len(entries)
+    )
+    context.progress("Choosing themes")
+    folder, found, start = GeneFolder(entries, study.context.reference), {}, 0
+    for name, its in with_genes.items():
+        if its:
+            hits = genes.sets[start : (start := start + len(its))]
+            ranked = [ranked_sets[name, term.row.id] for term in its] if ranked_sets else None
+            found[name] = folder.themes(its, hits, ranked)
+        else:
+            found[name] = themes_by_meaning(lists[name], study) if study.similarity.size else []
+    return _described(study, found)
 
-    most = max(context.limits.term_rows, context.limits.found_terms)  # no matrix is made
+
+def _without_matrix(terms: Sequence[str | Term], max_p: float | None, context: Context) -> Study:
+    most = max(context.limits.term_rows, context.limits.found_terms)
     roomy = msgspec.structs.replace(context.limits, terms=most, term_rows=most)
     placement = (
         place(terms, "kappa", max_p, replace(context, limits=roomy))
@@ -45,18 +64,7 @@ def fold(
     )
     entries = sorted(placement.entries, key=lambda entry: entry.id)
     flag_broad(entries, context.reference)
-    study = Study(TermRequest(terms=[]), context, placement, entries, resolved={"max_p": placement.max_p})
-    lists = by_list(entries, placement.max_p)
-    listed = [term for its in lists.values() for term in its]
-    genes = gene_table([term.genes for term in listed], context.limits)
-    study.genes = genes.unions(np.array([term.entry for term in listed], np.intp), len(entries))
-    context.progress("Choosing themes")
-    folder, found, start = GeneFolder(entries, context.reference), {}, 0
-    for name, its in lists.items():
-        hits = genes.sets[start : (start := start + len(its))]
-        ranked = [ranked_sets[name, term.row.id] for term in its] if ranked_sets else None
-        found[name] = folder.themes(its, hits, ranked) if its else []
-    return _described(study, found)
+    return Study(TermRequest(terms=[]), context, placement, entries, resolved={"max_p": placement.max_p})
 
 
 def _described(study: Study, found: Mapping[str, list[Found]]) -> Outcome[Themes]:
@@ -82,7 +90,7 @@ def _described(study: Study, found: Mapping[str, list[Found]]) -> Outcome[Themes
     rows = [[leader] for leader in leaders]
     for at in sorted(range(len(entries)), key=lambda at: (entries[at].is_broad, entries[at].best)):
         if not ids[at]:
-            study.placement.unplaced += entries[at].unplaced(_why_left_out(entries[at]))
+            study.placement.leave_out(entries[at], _why_left_out(entries[at]))
         elif at not in id_of:
             rows[ids[at] - 1].append(at)
     members = members_of(study, ids)
@@ -90,10 +98,7 @@ def _described(study: Study, found: Mapping[str, list[Found]]) -> Outcome[Themes
         _theme(number, [entries[at] for at in its], in_lists[its[0]], named=bool(lists))
         for number, its in enumerate(rows, 1)
     ]
-    for cluster, its in zip(clusters, rows, strict=True):
-        cluster.p_values = dict(members[its[0]].p_values)
-        counted = (name for at in its for name, each in members[at].by_list.items() if each.significant)
-        cluster.counts = dict(Counter(counted))
+    add_lists(study, members, clusters, rows, speakers=1)
     add_keywords(study, clusters, rows)
     result = Themes(
         terms=[members[at] for at in study.request_order if ids[at]],

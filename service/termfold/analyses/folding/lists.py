@@ -1,13 +1,16 @@
 """The terms of each list, and the form in which a list's themes are found."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from termfold.analyses.terms.entries import UNTESTED, Entry, Significance, list_name_of, significance_of
+from msgspec import Struct
+
+from termfold.analyses.terms.entries import Entry, Significance
 from termfold.model.terms import Term
 
 
-class Listed(NamedTuple):
+class Listed(Struct, gc=False):
     """A term in one list."""
 
     entry: int  # its position among the entries
@@ -25,14 +28,14 @@ class Found(NamedTuple):
     evidence: float | None = None
 
 
-def by_list(entries: Sequence[Entry], max_p: float | None) -> dict[str, list[Listed]]:
+def by_list(entries: Sequence[Entry]) -> dict[str, list[Listed]]:
     """A term is only in the lists where it is significant."""
-    lists: dict[str, list[Listed]] = {}
+    lists: dict[str, list[Listed]] = defaultdict(list)
     for at, entry in enumerate(entries):
         for row in entry.rows:
-            found, its = significance_of(row), lists.setdefault(list_name_of(row), [])
+            its, genes = lists[row.list_name], row.term.genes or []
             if its and its[-1].entry == at:
-                its[-1] = its[-1]._replace(genes=[*its[-1].genes, *(row.genes or ())])
-            elif max_p is None or found is UNTESTED or found.p_value <= max_p:
-                its.append(Listed(at, row, found, row.genes or []))
-    return lists
+                its[-1].genes = [*its[-1].genes, *genes]
+            elif not row.fails:
+                its.append(Listed(at, row.term, row.found, genes))
+    return dict(lists)

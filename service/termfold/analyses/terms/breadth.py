@@ -49,14 +49,18 @@ def flag_broad(entries: Sequence[Entry], reference: Reference) -> None:
         roots(reference.ontology),
         broad_terms(reference),
     )
-    for entry in entries:
-        row, is_known = entry.rows[0], entry.term >= 0 and not reference.ontology.obsolete[entry.term]
+    terms = np.array([entry.term for entry in entries], np.intp).clip(-1)
+    is_live = (terms >= 0) & ~reference.ontology.obsolete[terms]
+    facts = (is_live, is_broad[terms], is_live & is_root[terms])
+    for entry, is_known, has_many, is_top in zip(entries, *(each.tolist() for each in facts), strict=True):
+        row = entry.rows[0].term
         if row.flags is not None:  # our own enrichment has judged it
             broad = BROAD in row.flags
-        elif is_known and (reference.annotations_chosen or not row.term_size):
-            broad = is_broad[entry.term]
+        elif is_known and (not row.term_size or reference.annotations_chosen):
+            broad = has_many
         else:
-            size = row.term_size or len(row.genes or ())
-            broad = size > broad_size(row.background_size or genes) or (is_known and is_root[entry.term])
+            broad = is_top or (row.term_size or len(row.genes or ())) > broad_size(
+                row.background_size or genes
+            )
         if broad:
-            entry.flags = [*entry.flags, BROAD]
+            entry.flags, entry.is_broad = [*entry.flags, BROAD], True

@@ -2,146 +2,127 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import get_args
 
 from msgspec import Struct
 
-from termfold.model.common import SIGNIFICANT_P, UNFILTERED_P, Notice, Reason, Unplaced
-from termfold.model.terms import Direction, Term
+from termfold.model.terms import UNNAMED_LIST, Direction, Term, list_of
 
 BROAD = "broad"
 NO_P = math.inf  # as log10 p, it ranks last
 _DIRECTIONS: dict[str | None, Direction] = {name: name for name in get_args(Direction)}
-_UNNAMED_LIST = "unnamed"
+_BEST_FIRST = attrgetter("fails", "found", "weakness", "list_name")
 
 
 class Significance(Struct, frozen=True, order=True, gc=False):
     log10_p: float  # −inf for a p-value of 0
     p_value: float
-
-    @property
-    def stated_p(self) -> float | None:
-        return None if self.log10_p == NO_P else self.p_value
-
-    @property
-    def finite_log10_p(self) -> float | None:
-        return self.log10_p if math.isfinite(self.log10_p) else None
+    # The same, as a result has them.
+    finite_log10_p: float | None
+    stated_p: float | None
 
 
-UNTESTED = Significance(NO_P, 1.0)
+UNTESTED = Significance(NO_P, 1.0, None, None)
+
+
+class Row(Struct, gc=False):
+    """A term as it was sent, with what is asked of it again and again."""
+
+    id: str
+    term: Term
+    list_name: str  # with its direction
+    direction: Direction | None
+    found: Significance
+    weakness: float  # an NES of −2 is stronger than one of −1
+    fails: bool = False  # it is not significant in its list
 
 
 class Entry(Struct, gc=False):
     id: str
-    rows: list[Term]  # the most significant first
+    rows: list[Row]  # the most significant first, and those that fail last
     best: Significance
-    strength: float  # of the first row, as is the direction
+    weakness: float  # of the first row, as is the direction
     direction: Direction | None
     name: str
+    genes: list[str]  # with repeats
+    inputs: list[str]  # the ids that were sent for it, unless that is only `id`
     flags: list[str]
     term: int = -1  # its position in the ontology, if it has one
     namespace: str | None = None
-
-    @property
-    def is_broad(self) -> bool:
-        return BROAD in self.flags
-
-    @property
-    def inputs(self) -> list[str]:
-        return sorted({row.id for row in self.rows}) if len(self.rows) > 1 else [self.rows[0].id]
-
-    @property
-    def genes(self) -> list[str]:
-        """With repeats."""
-        if len(self.rows) == 1:
-            return self.rows[0].genes or []
-        return [gene for row in self.rows for gene in row.genes or ()]
-
-    def by_list(self) -> dict[str, Term]:
-        """Its most significant row in each list."""
-        lists = {list_name_of(row): row for row in reversed(self.rows)}
-        return {name: lists[name] for name in sorted(lists, key=natural_order)}
-
-    def unplaced(self, reason: Reason, replaced_by: Sequence[str] = ()) -> list[Unplaced]:
-        name = None if self.name == self.id else self.name
-        return [Unplaced(sent, reason, name, self.best.stated_p, list(replaced_by)) for sent in self.inputs]
+    is_broad: bool = False
 
 
 def as_rows(terms: Sequence[str | Term]) -> list[Term]:
     return [Term(id=term) if isinstance(term, str) else term for term in terms]
 
 
-def merge_rows(rows: Sequence[Term], id_of: Mapping[str, str]) -> list[Entry]:
-    """In request order. `id_of` has the inputs that stand under another id."""
-    groups: dict[str, list[Term]] = {}
-    for row in rows:
-        groups.setdefault(id_of.get(row.id, row.id), []).append(row)
-    entries = []
-    for id_, group in groups.items():
-        name = group[0].name
-        if len(group) > 1:
-            group.sort(key=lambda row: (significance_of(row), -_strength(row), list_name_of(row), _rest(row)))
-            name = next((row.name for row in group if row.name), None)
-        first = group[0]
-        entries.append(
-            Entry(id_, group, significance_of(first), _strength(first), direction_of(first), name or id_, [])
+def rows_of(terms: Sequence[str | Term]) -> list[Row]:
+    return [
+        Row(
+            term.id,
+            term,
+            list_of(term) if term.direction else term.list_name or UNNAMED_LIST,
+            term.direction or _DIRECTIONS.get(term.list_name),
+            _significance(term.p_value, term.log10_p),
+            -abs(term.enrichment) if term.enrichment else 0.0,
         )
-    return entries
+        for term in as_rows(terms)
+    ]
 
 
-def list_names(rows: Sequence[Term]) -> list[str]:
+def _significance(p_value: float | None, log10_p: float | None) -> Significance:
+    if log10_p is not None:
+        p_value = 10**log10_p if p_value is None else p_value
+        return Significance(log10_p, p_value, log10_p if log10_p > -math.inf else None, p_value)
+    if p_value:
+        return Significance(log10_p := math.log10(p_value), p_value, log10_p, p_value)
+    return UNTESTED if p_value is None else Significance(-math.inf, p_value, None, p_value)
+
+
+def merge_rows(rows: Iterable[Row], id_of: Mapping[str, str]) -> list[Entry]:
+    """In request order. `id_of` has the inputs that stand under another id."""
+    entries: dict[str, Entry] = {}
+    for row in rows:
+        if (id_ := id_of.get(row.id, row.id)) in entries:
+            entries[id_].rows.append(row)
+        else:
+            name, genes, inputs = (
+                row.term.name or id_,
+                row.term.genes or [],
+                [] if row.id == id_ else [row.id],
+            )
+            entries[id_] = Entry(id_, [row], row.found, row.weakness, row.direction, name, genes, inputs, [])
+    return [_merged(entry) if len(entry.rows) > 1 else entry for entry in entries.values()]
+
+
+def _merged(entry: Entry) -> Entry:
+    rows = entry.rows
+    if len({row.list_name for row in rows}) < len(rows):
+        rows.sort(key=_among_equals)
+    rows.sort(key=_BEST_FIRST)
+    entry.best, entry.weakness, entry.direction = rows[0].found, rows[0].weakness, rows[0].direction
+    entry.name = next((row.term.name for row in rows if row.term.name), entry.id)
+    entry.genes = []
+    for row in rows:
+        entry.genes += row.term.genes or ()
+    entry.inputs = [] if (sent := {row.id for row in rows}) == {entry.id} else sorted(sent)
+    return entry
+
+
+def _among_equals(row: Row) -> tuple[object, ...]:
+    """What settles the order of rows that are otherwise alike."""
+    term = row.term
+    sizes = (term.term_size, term.hits, term.list_size, term.background_size)
+    return term.id, term.name or "", term.enrichment or 0, *(size or 0 for size in sizes)
+
+
+def list_names(rows: Sequence[Row]) -> list[str]:
     """Empty when no row names a list or a direction."""
-    if not any(row.list_name or row.direction for row in rows):
-        return []
-    return sorted({list_name_of(row) for row in rows}, key=natural_order)
-
-
-def max_p_in_force(entries: Sequence[Entry], given: float | None) -> tuple[float | None, list[Notice]]:
-    if all(entry.best is UNTESTED for entry in entries):
-        ignored = Notice("max_p_ignored", "No term has a p-value, so `max_p` removed none.")
-        return None, [ignored] if given is not None and given < 1 else []
-    if given is not None:
-        return given, []
-    repeats = (significance_of(row) for entry in entries for row in entry.rows[1:])
-    tested = [each.p_value for each in (*(entry.best for entry in entries), *repeats) if each is not UNTESTED]
-    if (highest := max(tested)) <= UNFILTERED_P:
-        return None, []
-    # Counted as `unplaced` lists them: by the ids that were sent, of which some may be one term.
-    sent = sum(len(entry.inputs) for entry in entries)
-    removed = sum(len(entry.inputs) for entry in entries if entry.best.p_value > SIGNIFICANT_P)
-    if removed == sent:
-        detail = f"No term has p ≤ {SIGNIFICANT_P}, so all were kept. These themes may be chance."
-        return None, [Notice("none_significant", detail)]
-    detail = (
-        f"The p-values reach {highest:.2g}, as in an unfiltered table, so `max_p` is {SIGNIFICANT_P}. "
-        f"That leaves out {removed:,} of {sent:,} terms. Set max_p=1 to keep them all."
-    )
-    return SIGNIFICANT_P, [Notice("max_p_default", detail)]
-
-
-def significance_of(row: Term) -> Significance:
-    if row.log10_p is not None:
-        return Significance(row.log10_p, 10**row.log10_p if row.p_value is None else row.p_value)
-    if row.p_value is None:
-        return UNTESTED
-    return Significance(math.log10(row.p_value) if row.p_value else -math.inf, row.p_value)
-
-
-def _strength(row: Term) -> float:
-    """An NES of −2 is stronger than one of −1."""
-    return abs(row.enrichment or 0.0)
-
-
-def list_name_of(row: Term) -> str:
-    if row.list_name and row.direction and row.list_name.rpartition(" ")[2] != row.direction:
-        return f"{row.list_name} {row.direction}"
-    return row.list_name or row.direction or _UNNAMED_LIST
-
-
-def direction_of(row: Term) -> Direction | None:
-    return row.direction or _DIRECTIONS.get(row.list_name)
+    names = {row.list_name for row in rows}
+    return [] if names == {UNNAMED_LIST} else sorted(names, key=natural_order)
 
 
 @lru_cache(maxsize=2**14)
@@ -149,8 +130,3 @@ def natural_order(name: str) -> tuple[object, ...]:
     """2 before 10, and up before down."""
     pieces = re.split(r"(\d{1,18})", re.sub(r"\bup$", "\0", name))
     return [int(piece) if at % 2 else piece for at, piece in enumerate(pieces)], name
-
-
-def _rest(row: Term) -> tuple[object, ...]:
-    """What settles the order of rows that are otherwise alike."""
-    return row.id, row.name or "", row.enrichment or 0, row.term_size or 0, row.hits or 0, row.list_size or 0

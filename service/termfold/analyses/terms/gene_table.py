@@ -15,6 +15,7 @@ from scipy.sparse import csr_array
 from termfold.analyses.cached import while_loaded
 from termfold.analyses.terms.entries import Entry
 from termfold.errors import Invalid, check_limit
+from termfold.formats.names import check_gene_lengths
 from termfold.kernels.compiled import Indices
 from termfold.model.limits import Limits
 from termfold.reference.annotations import Annotations
@@ -50,13 +51,17 @@ def gene_table(lists: Sequence[Sequence[str]], limits: Limits) -> GeneTable:
     for _ in range(0, offsets[-1], limits.distinct_genes):  # in steps, to refuse early
         parts.append(np.fromiter(islice(numbers, limits.distinct_genes), np.int32))
         check_limit(len(sent), limits.distinct_genes, "distinct genes", "Send one organism's.", "/terms")
-    names = sorted({name.strip() for name in sent} | {""})  # the first column takes blanks, and is dropped
+    check_gene_lengths(sent, limits, "/terms")
+    stripped = [*map(str.strip, sent)]
+    names = sorted({*stripped})
     position = {name: column for column, name in enumerate(names)}
-    columns = np.array([position[name.strip()] for name in sent], np.int32)[np.concatenate(parts)]
+    columns = np.fromiter(map(position.__getitem__, stripped), np.int32)[np.concatenate(parts)]
     sets = csr_array((np.ones(len(columns), np.bool_), columns, offsets), shape=(len(lists), len(names)))
-    by_gene = sets.tocsc()[:, 1:]
+    by_gene = sets.tocsc()
+    if "" in position:  # blanks sort first
+        by_gene, names = by_gene[:, 1:], names[1:]
     by_gene.sum_duplicates()  # here no sorting is needed
-    return GeneTable(np.array(names[1:], dtype=object), by_gene.tocsr())
+    return GeneTable(np.array(names, dtype=object), by_gene.tocsr())
 
 
 def has_genes(genes: Sequence[str]) -> bool:

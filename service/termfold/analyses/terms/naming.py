@@ -1,6 +1,7 @@
 """What speaks for a cluster: its representative, its ancestor, and the term that names it."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 import numpy as np
 
@@ -9,15 +10,17 @@ from termfold.analyses.terms.entries import UNTESTED, Entry
 from termfold.analyses.terms.measures import ancestors_of, depths
 from termfold.analyses.terms.study import Study
 from termfold.kernels.compiled import Indices
-from termfold.kernels.scores import centrality
+from termfold.kernels.scores import centrality, groups_of
 from termfold.model.clustering import Ancestor
+
+_SPECIFIC_AND_BEST = attrgetter("is_broad", "best")
 
 
 class Namer:
     """With `central`, the member most similar to the rest breaks a tie in p."""
 
     def __init__(self, study: Study, labels: Indices, central: bool) -> None:
-        self._study, self._central = study, central
+        self._study, self._labels, self._central = study, labels, central
         # Depleted terms speak only for a cluster that has no others.
         depleted = np.array([entry.direction == "depleted" for entry in study.entries], np.bool_)
         self._speaks = ~depleted | (np.bincount(labels, ~depleted) == 0)[labels]
@@ -41,23 +44,26 @@ class Namer:
             if own and not own.is_broad:
                 return own
             if not own and not self._is_broad[term] and all(entry.best is UNTESTED for entry in members):
-                return Entry(ancestor.id, [], UNTESTED, 0.0, None, ancestor.name, [], term)
-        return min(members, key=lambda entry: (entry.is_broad, entry.best))
+                return Entry(ancestor.id, [], UNTESTED, 0.0, None, ancestor.name, [], [], [], term)
+        return min(members, key=_SPECIFIC_AND_BEST)
 
-    def ranked(self, rows: Indices) -> list[int]:
-        """A cluster's rows: the representative, and then the others by p."""
-        if len(rows) == 1:
-            return [int(rows[0])]
-        entries, speaks = self._study.entries, self._speaks
-        closeness = (
-            centrality(self._study.similarity, rows).round(9) if self._central else np.zeros(len(rows))
-        )
+    def ranked(self) -> list[list[int]]:
+        """Each cluster's rows: the representative, and then the others by p."""
+        closeness, labels = np.zeros(len(self._labels)), self._labels.tolist()
+        for rows in groups_of(self._labels) if self._central else ():
+            if len(rows) > 1:
+                closeness[rows] = centrality(self._study.similarity, rows)
         keys = [
-            (entries[row].best.log10_p, -close, -entries[row].strength, entries[row].id, row)
-            for row, close in zip(rows.tolist(), closeness.tolist(), strict=True)
+            (entry.best.log10_p, distance, entry.weakness, entry.id)
+            for entry, distance in zip(self._study.entries, (-closeness.round(9)).tolist(), strict=True)
         ]
-        ranked = [key[-1] for key in sorted(keys)]
-        ranked.insert(0, ranked.pop(next(place for place, row in enumerate(ranked) if speaks[row])))
+        ranked: list[list[int]] = [[] for _ in range(max(labels, default=-1) + 1)]
+        for row in sorted(range(len(keys)), key=keys.__getitem__):
+            ranked[labels[row]].append(row)
+        speaks = self._speaks.tolist()
+        for its in ranked:
+            if not speaks[its[0]]:
+                its.insert(0, its.pop(next(place for place, row in enumerate(its) if speaks[row])))
         return ranked
 
     def _find_ancestors(self, labels: Indices) -> None:

@@ -8,7 +8,6 @@ from termfold.errors import Invalid, a_few
 from termfold.kernels.checks import NOISE, mend_noise
 from termfold.kernels.compiled import Floats
 from termfold.kernels.gram import submatrix
-from termfold.model.common import Notice
 from termfold.model.terms import Term
 
 
@@ -19,6 +18,13 @@ def own_matrix(matrix: Floats, rows: Sequence[Term], ids: Sequence[str]) -> Floa
         detail = f"The matrix is {shape}. It must be square, with a row for each of the {len(rows):,} terms."
         raise Invalid("matrix_shape", detail, "/matrix")
     matrix = np.require(matrix, np.float64, ["C", "W"])
+    if _holds_distances(matrix):
+        detail = (
+            "Each row is lowest on the diagonal, as in a matrix of distances. Send similarities: 1 minus "
+            "each distance, after dividing by the largest if that is above 1. If these are similarities "
+            "already, set the diagonal to 1."
+        )
+        raise Invalid("matrix_like_distances", detail, "/matrix")
     a, b = mend_noise(matrix)
     if a >= 0:
         raise _bad_cell(matrix, a, b, rows)
@@ -34,12 +40,12 @@ def own_matrix(matrix: Floats, rows: Sequence[Term], ids: Sequence[str]) -> Floa
     return submatrix(matrix, order, order)
 
 
-def distance_warnings(matrix: Floats) -> list[Notice]:
-    """No refusal, since a network's weights have an empty diagonal too."""
-    if len(matrix) < 2 or matrix.diagonal().max() > NOISE or matrix.max() <= NOISE:
-        return []
-    detail = "The diagonal is 0, as in distances, but the matrix was read as similarities. "
-    return [Notice("matrix_like_distances", f"{detail}If it holds distances, send 1 minus each.")]
+def _holds_distances(matrix: Floats) -> bool:
+    """Whether no term is closer to itself than to any other. 1 − `rel` has no exact zeros."""
+    diagonal = matrix.diagonal()
+    if len(matrix) < 2 or not diagonal.mean() < 0.5:
+        return False
+    return bool((diagonal <= matrix.min(axis=1) + NOISE).all() and matrix.max() > diagonal.min() + NOISE)
 
 
 def _bad_cell(matrix: Floats, a: int, b: int, rows: Sequence[Term]) -> Invalid:

@@ -1,10 +1,13 @@
 """Which of a request's terms take part, as what, and why the others do not."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from termfold.analyses.context import Context
-from termfold.analyses.terms.entries import UNTESTED, Entry, as_rows, list_names, max_p_in_force, merge_rows
+from termfold.analyses.terms.entries import UNTESTED, Entry, Row, list_names, merge_rows, rows_of
+from termfold.analyses.terms.filtering import filtered
 from termfold.analyses.terms.gene_table import has_genes, known_sets
 from termfold.analyses.terms.measures import SEMANTIC
 from termfold.analyses.terms.releases import best_release
@@ -30,6 +33,27 @@ class Placement:
     unplaced: list[Unplaced] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)
 
+    def leave_out(self, entry: Entry, reason: Reason, replaced_by: Sequence[str] = ()) -> None:
+        name = entry.name if entry.name != entry.id and len(entry.inputs) < 2 else None
+        self.leave_rows_out(entry.rows, reason, name, replaced_by)
+
+    def leave_rows_out(
+        self, rows: Iterable[Row], reason: Reason, name: str | None = None, replaced_by: Sequence[str] = ()
+    ) -> None:
+        """Each with its own name, p-value and list. Only a row that repeats all of these is listed once."""
+        distinct = {(row.id, row.list_name, row.term.name, row.found): row for row in rows}
+        self.unplaced += [
+            Unplaced(
+                row.id,
+                "not_significant" if row.fails else reason,
+                row.term.name or name,
+                row.found.stated_p,
+                list(replaced_by),
+                row.list_name if self.lists else None,
+            )
+            for row in distinct.values()
+        ]
+
 
 def place(
     terms: Sequence[str | Term], measure: str | None, max_p: float | None, context: Context
@@ -37,11 +61,11 @@ def place(
     """`max_p` is None for the default rule."""
     limits = context.limits
     check_limit(len(terms), limits.term_rows, "rows of terms", "Send the significant ones.", "/terms")
-    rows = as_rows(terms)
+    rows = rows_of(terms)
     lists = list_names(rows)
     check_limit(len(lists), limits.lists, "lists", "Send fewer lists.", "/terms")
     sent = {row.id for row in rows}
-    own_genes = any(row.genes and has_genes(row.genes) for row in rows)
+    own_genes = any(has_genes(row.term.genes) for row in rows if row.term.genes)
     plain = measure == OWN_MATRIX or (own_genes and measure is not None and measure not in SEMANTIC)
     context, warnings = (context, []) if plain else best_release(sent, context)
     ontology = context.reference.ontology
@@ -59,16 +83,20 @@ def place(
             for text, term in found.items()
         }
     mapped = {} if plain else {text: ontology.ids[term] for text, term in found.items() if term >= 0}
-    entries = _significant(merge_rows(rows, mapped), max_p, placement)
-    kept = {row.id for entry in entries for row in entry.rows}
+    cut = filtered(rows, max_p, mapped, context.table_of_list)
+    placement.max_p = cut.max_p
+    placement.warnings += cut.warnings
+    placement.leave_rows_out(cut.left_out, "not_significant")
+    kept = {row.id for row in cut.kept} if cut.left_out else sent
     check_limit(len(kept), limits.terms, "terms", "Send fewer, or set a lower `max_p`.", "/terms")
-    for entry in entries:
-        entry.term = found.get(entry.rows[0].id, -1)
-        if entry.term >= 0:
-            _name_from(ontology, entry, by_id, plain)
+    entries = merge_rows(cut.kept, mapped)
+    _look_up(entries, found, by_id, ontology, plain)
     if plain:
         for entry in entries:
-            _admit(placement, entry, None if measure == OWN_MATRIX or has_genes(entry.genes) else "no_genes")
+            if measure == OWN_MATRIX or has_genes(entry.genes):
+                placement.entries.append(entry)
+            else:
+                placement.leave_out(entry, "no_genes")
     else:
         _place_in_ontology(placement, entries, context.reference)
     if not placement.entries and not found and any(each.reason == "no_genes" for each in placement.unplaced):
@@ -86,41 +114,44 @@ def placed_terms(request: TermRequest, context: Context) -> int:
     return len(place(request.terms, measure, getattr(request, "max_p", 1.0), context).entries)
 
 
-def _significant(entries: list[Entry], max_p: float | None, placement: Placement) -> list[Entry]:
-    placement.max_p, warnings = max_p_in_force(entries, max_p)
-    placement.warnings += warnings
-    if (highest := placement.max_p) is None:
-        return entries
-    for entry in entries:
-        if entry.best.p_value > highest:
-            placement.unplaced += entry.unplaced("not_significant")
-    return [entry for entry in entries if entry.best.p_value <= highest]
+def _look_up(
+    entries: list[Entry], found: dict[str, int], by_id: dict[str, int], ontology: Ontology, plain: bool
+) -> None:
+    terms = [found.get(entry.rows[0].id, -1) for entry in entries]
+    namespaces = np.array(ontology.info.namespaces, object)[
+        ontology.namespace[np.array(terms, np.intp).clip(0)]
+    ]
+    for entry, term, namespace in zip(entries, terms, namespaces.tolist(), strict=True):
+        entry.term = term
+        if term >= 0:
+            entry.namespace = namespace
+            if entry.inputs:
+                _name_other_ids(entry, by_id, ontology)
+            if entry.name == entry.id or entry.name.endswith("..."):  # topGO cuts long names short
+                entry.name = ontology.names[term].removeprefix("obsolete " * plain)
 
 
-def _name_from(ontology: Ontology, entry: Entry, by_id: dict[str, int], plain: bool) -> None:
-    entry.namespace = ontology.info.namespaces[ontology.namespace[entry.term]]
-    if entry.name == entry.id or entry.name.endswith("..."):  # topGO cuts long names short
-        entry.name = ontology.names[entry.term].removeprefix("obsolete " * plain)
-    if plain:
-        return
-    for row in entry.rows:
-        if row.id not in by_id:
-            entry.name, entry.flags = ontology.names[entry.term], sorted({*entry.flags, "matched_by_name"})
-        elif row.id != entry.id and not row.id.rstrip().endswith(entry.id.partition(":")[2]):
-            is_replaced = ontology.obsolete[by_id[row.id]]
-            entry.flags = sorted({*entry.flags, "replaced" if is_replaced else "secondary_id"})
-            if all(each.id != entry.id for each in entry.rows):  # the name that was sent is another term's
-                entry.name = ontology.names[entry.term]
-            else:
-                entry.name = (
-                    next(each.name for each in entry.rows if each.id == entry.id)
-                    or ontology.names[entry.term]
-                )
+def _name_other_ids(entry: Entry, by_id: dict[str, int], ontology: Ontology) -> None:
+    """The name that came with another term's id is not this term's."""
+    number = entry.id.partition(":")[2]
+    own = {sent for sent in entry.inputs if sent in by_id and sent.rstrip().endswith(number)}
+    entry.name = next((row.term.name for row in entry.rows if row.id in own and row.term.name), entry.id)
+    entry.flags = sorted(
+        {
+            "matched_by_name"
+            if sent not in by_id
+            else "replaced"
+            if ontology.obsolete[by_id[sent]]
+            else "secondary_id"
+            for sent in entry.inputs
+            if sent not in own
+        }
+    )
 
 
 def _admit(placement: Placement, entry: Entry, obstacle: Reason | None) -> None:
     if obstacle:
-        placement.unplaced += entry.unplaced(obstacle)
+        placement.leave_out(entry, obstacle)
     else:
         placement.entries.append(entry)
 
@@ -131,7 +162,7 @@ def _place_in_ontology(placement: Placement, entries: list[Entry], reference: Re
     sets = known_sets([entry for entry in entries if entry.term < 0 and not entry.genes], reference)
     for entry in entries:
         if entry.term >= 0 and ontology.obsolete[entry.term]:
-            placement.unplaced += entry.unplaced("obsolete", ontology.replaced_by(entry.term))
+            placement.leave_out(entry, "obsolete", ontology.replaced_by(entry.term))
         elif entry.term >= 0 and semantic:
             placement.entries.append(entry)
         elif entry.term >= 0:

@@ -19,7 +19,7 @@ from termfold.analyses.terms.information_content import (
     unannotated,
 )
 from termfold.analyses.terms.measures import OVERLAP, SEMANTIC
-from termfold.analyses.terms.own_matrix import distance_warnings, own_matrix
+from termfold.analyses.terms.own_matrix import own_matrix
 from termfold.analyses.terms.placement import BY_GENES, OWN_MATRIX, Placement, place
 from termfold.kernels.compiled import Floats, Indices, Mask
 from termfold.kernels.scores import groups_of
@@ -105,7 +105,6 @@ def prepare(request: MatrixRequest, context: Context) -> Study:
     study.resolved["max_p"] = placement.max_p
     if request.matrix is not None:
         study.similarity = own_matrix(request.matrix, as_rows(request.terms), study.ids)
-        placement.warnings += distance_warnings(study.similarity)
     elif placement.measure == "kappa":
         np.maximum(study.similarity, 0, out=study.similarity)
     return study

@@ -21,8 +21,7 @@ _NOT_A_WORD = re.compile(r"[\W_]+")
 def find_by_id(ids: Collection[str], ontology: Ontology) -> dict[str, int]:
     index, found = ontology.index, {}
     for sent in ids:
-        term = index[sent] if sent in index else index.get(_plain_id(sent))
-        if term is not None:
+        if (term := index.get(sent)) is not None or (term := index.get(_plain_id(sent))) is not None:
             found[sent] = term
     return found
 

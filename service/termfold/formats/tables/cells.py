@@ -10,6 +10,7 @@ MISSING = frozenset(
     for spelling in (word, word.lower(), word.upper())
 )
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?inf(inity)?", re.I)
+HIGHEST_P = 1 + 1e-6  # HOMER and goseq sum a tail to 1.00000000004
 _LONGEST_NUMBER = 400
 _TIMES_TEN = re.compile(r"[×x*·]10\^?(?=[-+]?\d+$)")
 _TYPESET = str.maketrans("−–⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "---0123456789", " \xa0\u202f\u2009'’<>≤=")
@@ -60,7 +61,7 @@ def is_number(cell: str) -> bool:
 
 
 def is_probability(cell: str) -> bool:
-    return (value := number(cell)) is not None and 0 <= value <= 1
+    return (value := number(cell)) is not None and 0 <= value <= HIGHEST_P
 
 
 def is_date(cell: str) -> bool:

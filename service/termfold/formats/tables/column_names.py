@@ -30,6 +30,7 @@ COLUMN_NAMES = {
         "(go|enriched|ontology)?terms?|pathways?|.*canonicalpathways?",
         "(go|panther|reactome).*(complete|process|function|component|pathways|class)",
         "genesets?|sets?|functionalcategory|variable",
+        "diseases(or|and)functionsannotation|upstreamregulator|ingenuitytoxicitylists",
     ],
     "p_value": [
         f"{_P}{_ADJUSTED}{_FDR}?|{_ADJUSTED}{_P}{_FDR}?|{_ADJUSTED}overrepresented{_P}",
@@ -54,8 +55,13 @@ COLUMN_NAMES = {
         f"(overlap|overlapping|input|study|associated|sig|significant|de|hit|core|matched|query){_GENES}(found)?",
         "overlapid|studyitems|genesintestset|submittedentitiesfound|hitinquerylist|matching.*|molecules",
         f"(common|genesetpeak){_GENES}|siggenesinset|genemembers|membersinputoverlap|genesofselectedset.*",
-        "entries|members|mappedentities|input",
+        "entries|members|mappedentities|input|targetmoleculesindataset",
     ],
+    # pathfindR has a term's genes in two columns.
+    "up_genes": [f"up(regulated)?{_GENES}?"],
+    "down_genes": [f"down(regulated)?{_GENES}?"],
+    # These name terms only in a table that has nothing better. Elsewhere they name a term's library.
+    "category": ["category"],
     "nes": [_NES],
     "signed_score": [_NES, "activationzscore|statmean"],
     # These tell a direction only if some are negative: many tools call a fold enrichment so.
@@ -64,16 +70,22 @@ COLUMN_NAMES = {
         "(region|binom|gene)?fold(enrich|enrichment)|enrichment(ratio|fold|factor)?|fe",
         "oddsratio|richfactor|strength|enrichmentscore|es",
     ],
-    # Sizes, alone or as the two sides of a ratio such as 12/340.
+    # Sizes, alone or as the two sides of a ratio such as 12/340. term_sizes.py has the single letters.
     "term_size": [
-        "(term|set|geneset|pathway|category)?size|pophits|annotated|(pathway|total|background)genes?(count)?",
-        "genesinterm|numincat|entitiestotal|hypertotalgenes|.*reflist.*",
+        "matchedsize",
+        "(term|set|geneset|pathway|category)size|pophits|annotated|(pathway|background)genes?(count)?",
+        "(of)?genesinterm|geneingo|numincat|entitiestotal|hypertotalgenes|.*reflist.*",
+        "bgitem|backgroundnumber|hitcountingenome|genestot|size|totalgenes",
     ],
     "hits": [
-        "hits|count|intersectionsize|significant|overlap|noverlap|numdeincat|observedgenecount|studycount"
+        "hits|count|(intersection|overlap)size|n?overlap|numdeincat|observedgenecount|studycount",
+        "(of)?targetgenesinterm|genesinterminquery|geneingoandhitlist|hitcountinquerylist|entitiesfound",
+        "queryitem|inputnumber|hyperobservedgenehits|obsgenes|nrgenes|significant",
     ],
-    "list_size": ["(list|query)(size|total)|genesinquery"],
-    "background_size": ["backgroundsize|poptotal|effectivedomainsize"],
+    "list_size": ["(list|query)(size|total)|genesinquery|geneinhitlist|totaltargetgenes|oftargetgenes"],
+    "background_size": [
+        "backgroundsize|poptotal|(effective)?domainsize|bgtotal|totalgeneinlibrary|(of)?totalgenes"
+    ],
     "hits/list_size": ["generatio|ratioinstudy"],
     "term_size/background_size": ["bgratio|ratioinpop"],
     "hits/term_size": ["overlap|interminlist|tagpercent"],
@@ -131,7 +143,7 @@ COLUMN_NAMES = {
 }
 _PATTERNS = {role: [re.compile(each) for each in patterns] for role, patterns in COLUMN_NAMES.items()}
 # A column for each list: FDR__up, up (FDR), _LogP_up, P.Up, p adj (dist.dir.up) and p_value:up.
-_PER_LIST_ROLES = ("p_value", "genes", "enrichment", "direction", "signed_score")
+_PER_LIST_ROLES = ("p_value", "genes", "enrichment", "direction", "signed_score", "hits", "list_size")
 _PER_LIST = [
     re.compile(pattern, re.I)
     for pattern in [

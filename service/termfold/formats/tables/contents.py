@@ -18,6 +18,7 @@ class Contents:
     warnings: list[Notice] = field(default_factory=list)
     tables: list[TableReading] = field(default_factory=list)
     sent: SentRows | None = None
+    table_of_list: dict[str | None, str] = field(default_factory=dict)  # when there are several of terms
 
     def warn(self, code: str, detail: str) -> None:
         self.warnings.append(Notice(code, detail))

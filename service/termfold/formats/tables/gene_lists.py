@@ -35,7 +35,9 @@ def read_gene_lists(
     for file in files:
         grids = _gene_grids(grids_of(file, "/data", options.sheet, limits), known_share, found)
         for grid in grids:
-            prefix = [file.name] * (len(files) > 1) + [grid.sheet or ""] * (len(grids) > 1)
+            prefix = [file.name] * bool(files[1:] or options.list_names) + [grid.sheet or ""] * (
+                len(grids) > 1
+            )
             for each in _lists_in(grid, options, limits, known_share, found):
                 each.name, each.table = " ".join([*prefix, each.name]).strip(), " ".join(prefix)
                 results.append(each)

@@ -96,11 +96,16 @@ class Table:
         padded = (row.cells[:width] + [""] * (width - len(row.cells)) for row in self.rows)
         return list(zip(*padded, strict=True)) or [()] * width
 
-    def column_named(self, name: str, option: str) -> int:
-        """The column that an option names."""
+    def position_of(self, name: str) -> int | None:
         for fold in (str, str.casefold):
             if fold(name) in (folded := [fold(each) for each in self.names]):
                 return folded.index(fold(name))
+        return None
+
+    def column_named(self, name: str, option: str) -> int:
+        """The column that an option names."""
+        if (column := self.position_of(name)) is not None:
+            return column
         detail = f"'{self.grid.file}' has no column '{a_few([name])}'. It has: {a_few(self.names, most=30)}."
         raise Invalid("unknown_column", detail, f"/{option}")
 

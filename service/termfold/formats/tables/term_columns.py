@@ -7,18 +7,17 @@ from math import isclose, log
 
 from termfold.errors import a_few
 from termfold.formats.tables.cells import is_number, is_probability, number
-from termfold.formats.tables.column_names import columns_for, has_role, is_logarithm, split_list
+from termfold.formats.tables.column_names import columns_for, has_role, split_list
 from termfold.formats.tables.grid import Table
 from termfold.formats.tables.term_ids import has_id
+from termfold.formats.tables.term_p_values import P_ROLES, chosen_p_role, p_roles
+from termfold.formats.tables.term_sizes import size_roles
 from termfold.model.terms import Direction
 from termfold.model.transfer import TableOptions
 
 Roles = dict[str, int]
 
-P_ROLES = {"p_value", "log10_p"}
-SIZE_ROLES = ["hits/term_size", "hits/list_size", "term_size/background_size"]
-SIZE_ROLES += ["hits", "term_size", "list_size", "background_size"]
-_RATIO = re.compile(r"\d+ ?/ ?\d+")
+_ROLE_OF = {"id_column": "id", "p_column": "p_value", "genes_column": "genes", "list_column": "list"}
 _MARKS: dict[Direction, str] = {
     "up": r"up|up.?regulated|activated|increased|induced|pos|positive|top|\+?1",
     "down": "down|dn|down.?regulated|suppressed|repressed|inhibited|decreased|neg|negative|bottom|-1",
@@ -56,7 +55,8 @@ def layout_of(table: Table, options: TableOptions) -> Layout:
     split = [("", None) if at in taken else split_list(name) for at, name in enumerate(table.header)]
 
     def values_of(list_name: str | None) -> Roles:
-        roles = _value_roles(table, [name if about == list_name else "" for name, about in split])
+        names = [name if about == list_name else "" for name, about in split]
+        roles = _value_roles(table, names) | size_roles(table, names, list_name)
         return {role: at for role, at in roles.items() if role not in chosen}
 
     shared = values_of(None)
@@ -76,14 +76,18 @@ def layout_of(table: Table, options: TableOptions) -> Layout:
     return Layout(_identity_roles(table, free, chosen.get("id")) | shared, by_list)
 
 
+def named_columns(options: TableOptions) -> dict[str, str]:
+    """The column that each option names."""
+    return {option: name for option in _ROLE_OF if (name := getattr(options, option))}
+
+
 def _chosen(table: Table, options: TableOptions) -> Roles:
-    names = {
-        ("id", "id_column"): options.id_column,
-        ("log10_p" if is_logarithm(options.p_column or "") else "p_value", "p_column"): options.p_column,
-        ("genes", "genes_column"): options.genes_column,
-        ("list", "list_column"): options.list_column,
+    """Those that this table has. Another file may have the rest."""
+    return {
+        chosen_p_role(table, at) if option == "p_column" else _ROLE_OF[option]: at
+        for option, name in named_columns(options).items()
+        if (at := table.position_of(name)) is not None
     }
-    return {role: table.column_named(name, option) for (role, option), name in names.items() if name}
 
 
 def _enrichment_is_p(table: Table, roles: Roles) -> bool:
@@ -100,32 +104,24 @@ def _value_roles(table: Table, names: Sequence[str]) -> Roles:
     def first(role: str, fits: Callable[[str], object]) -> int | None:
         return next((at for at in columns_for(names, role) if table.share(at, fits) > 0.5), None)
 
+    def genes_in(role: str) -> int | None:
+        return next((at for at in columns_for(names, role) if _lists_genes(table, at)), None)
+
     signed = (at for at in columns_for(names, "maybe_signed") if _has_negatives(table, at))
     if (score := first("signed_score", bool)) is None:
         score = next(signed, None)
     found = {
-        "genes": next((at for at in columns_for(names, "genes") if _lists_genes(table, at)), None),
+        "genes": genes_in("genes"),
         "signed_score": score,
         "enrichment": first("enrichment", is_number) if score is None else None,
         "direction": next(
             (at for at in columns_for(names, "direction") if _marks_direction(table, at)), None
         ),
     }
-    found |= {role: first(role, _RATIO.fullmatch if "/" in role else str.isdecimal) for role in SIZE_ROLES}
-    roles = _p_roles(table, names) if any(table.header) else _roles_by_content(table)
+    if found["genes"] is None:
+        found |= {role: genes_in(role) for role in ("up_genes", "down_genes")}
+    roles = p_roles(table, names) if any(table.header) else _roles_by_content(table)
     return roles | {role: at for role, at in found.items() if at is not None}
-
-
-def _p_roles(table: Table, names: Sequence[str]) -> Roles:
-    named = [at for at in columns_for(names, "p_value") if table.sample(at)]
-    fitting = [
-        at for at in named if table.share(at, is_number if is_logarithm(names[at]) else is_probability) > 0.5
-    ]
-    for at in fitting or named:  # reading a column that does not fit will name the cell at fault
-        if names[at] == "p_value" and "log10_p" in names:  # termfold's own pair, for p-values that underflow
-            return {"p_value": at, "log10_p": names.index("log10_p")}
-        return {"log10_p" if is_logarithm(names[at]) else "p_value": at}
-    return {}
 
 
 def _roles_by_content(table: Table) -> Roles:
@@ -183,7 +179,10 @@ def _id_column(table: Table, ids: list[int], names: list[int], free: list[int]) 
     with_ids = (at for at in [*names, *free[:_MOST_UNNAMED]] if table.share(at, has_id) > 0.3)
     row_names = (at for at in free[:1] if not table.header[at] and table.is_text(at))
     numbered = (at for at in free if table.header[at].lower() == "id" and table.sample(at))
-    for candidates in (filter(table.is_text, ids), with_ids, ids, names, row_names, numbered):
+    categories = (
+        at for at in columns_for(table.header, "category") if at in free and _tells_rows_apart(table, at)
+    )
+    for candidates in (filter(table.is_text, ids), with_ids, ids, names, row_names, categories, numbered):
         for at in candidates:
             return at
     detail = (
@@ -191,6 +190,10 @@ def _id_column(table: Table, ids: list[int], names: list[int], free: list[int]) 
         f"The columns are: {a_few(table.names, most=20)}."
     )
     raise table.grid.fault("no_id_column", detail)
+
+
+def _tells_rows_apart(table: Table, at: int) -> bool:
+    return table.is_text(at) and 2 * len(set(table.sample(at))) > len(table.sample(at))
 
 
 def _names_lists(table: Table, at: int, id_at: int) -> bool:

@@ -11,6 +11,7 @@ from termfold.model.transfer import TableOptions
 
 _ROLES = ("id", "name", "p_value", "genes", "signed_score", "enrichment", "list")
 _MOST_CELLS = 200
+_IPA_TITLE = re.compile(r"([A-Z][\w ]{1,60}?) for [\w ]{1,60}->")
 _MISTYPED = re.compile(r"\w+\W+\d{4}")
 
 
@@ -25,9 +26,14 @@ def header_row(grid: Grid, options: TableOptions) -> tuple[Row | None, int]:
     if grid.arrow is not None:
         return grid.head[0], known(grid.head[0])
     width = median_low(row.filled for row in grid.head)
+    widest = max((len(row.cells) for row in grid.head if not _is_comment(row)), default=0)
     best: tuple[int, int] = (0, 0)
     header = above = unknown = None
     for row in grid.head:
+        if _is_comment(row) and grid.delimiter == " " and 0 < widest < row.filled - 1:
+            continue  # its words are no columns
+        if best[0] > 1 and stacked_title(row):
+            break
         cells = row.cells[:_MOST_CELLS]
         has_number, is_wide = any(map(is_number, cells)), 2 * row.filled > width
         if is_wide and (has_number or known(row) < 2) and any(map(has_id, cells)):
@@ -39,6 +45,15 @@ def header_row(grid: Grid, options: TableOptions) -> tuple[Row | None, int]:
             header, best = row, (known(row), row.filled)
         above = None if has_number else row
     return header or unknown or _title_of_ids(grid.head), best[0]
+
+
+def stacked_title(row: Row) -> str | None:
+    """The name of the table that follows, in a file of several."""
+    return found[1] if (found := _IPA_TITLE.match(row.cells[0])) and row.filled == 1 else None
+
+
+def _is_comment(row: Row) -> bool:
+    return row.cells[0].startswith("#")
 
 
 def _title_of_ids(rows: list[Row]) -> Row | None:

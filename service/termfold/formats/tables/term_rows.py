@@ -6,18 +6,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import isfinite
 
+from msgspec.structs import replace
+
 from termfold.errors import a_few, check_limit
-from termfold.formats.tables.cells import MISSING, gene_lists, number
+from termfold.formats.tables.cells import HIGHEST_P, MISSING, gene_lists, number
 from termfold.formats.tables.column_names import has_role, split_list, to_log10
 from termfold.formats.tables.grid import Row, Table
-from termfold.formats.tables.term_columns import SIZE_ROLES, Layout, Roles, directions_in
+from termfold.formats.tables.term_columns import Layout, Roles, directions_in
 from termfold.formats.tables.term_ids import has_go_id, has_id, split_id
+from termfold.formats.tables.term_p_values import is_percent
+from termfold.formats.tables.term_sizes import add_sizes
 from termfold.model.common import Unplaced
 from termfold.model.limits import Limits
 from termfold.model.terms import Term
 
 _SUMMARY = re.compile(r"\d+_Summary")  # Metascape's row for a whole group
 _DIRECTED_LISTS = {"Up": "up", "Down": "down", "dn": "down"}
+# What a column about all lists says is not true of each.
+_OF_ALL_LISTS = dict.fromkeys(["p_value", "log10_p", "direction", "nes", "hits", "list_size"])
 _NO_TERM = re.compile(r"unclassified( \(unclassified\))?|(grand )?totals?:?|sum|#.*", re.I)
 
 
@@ -97,12 +103,7 @@ def _by_list(overall: list[Term], table: Table, layout: Layout, limits: Limits) 
     lists = []
     for name, roles in layout.by_list.items():
         list_name = _DIRECTED_LISTS.get(name, name)
-        copies = [
-            Term(
-                id=term.id, name=term.name, genes=term.genes, enrichment=term.enrichment, list_name=list_name
-            )
-            for term in overall
-        ]
+        copies = [replace(term, list_name=list_name, **_OF_ALL_LISTS) for term in overall]
         lists.append(_filled(copies, table, roles, limits))
     rows = []
     for term, *in_lists in zip(overall, *lists, strict=True):
@@ -121,24 +122,21 @@ def _filled(terms: list[Term], table: Table, roles: Roles, limits: Limits) -> li
         values = _numbers(table, roles[role], role) if role in roles else ()
         return ((term, value) for term, value in zip(terms, values, strict=False) if value is not None)
 
-    if "genes" in roles:
-        for term, genes in zip(terms, _genes(table.columns[roles["genes"]], limits), strict=True):
-            term.genes = genes
+    given = ["genes"] if "genes" in roles else [role for role in ("up_genes", "down_genes") if role in roles]
+    columns = [_genes(table.columns[roles[role]], limits) for role in given]
+    for term, (genes, *more) in zip(terms, zip(*columns, strict=True), strict=False):
+        term.genes = genes + more[0] if more else genes
     for term, cell in with_cells("list"):
         term.list_name = cell or None
     for term, value in with_numbers("p_value"):
-        term.p_value = value
+        term.p_value = min(value, 1.0)
     factor = to_log10(split_list(table.header[roles["log10_p"]])[0]) if "log10_p" in roles else 1
     for term, value in with_numbers("log10_p"):  # with or without its minus
         log10_p = 0.0 - abs(value) * factor
         term.p_value, term.log10_p = (term.p_value, log10_p) if isfinite(value) else (0.0, None)
     for term, value in with_numbers("enrichment"):
         term.enrichment = value if isfinite(value) else None
-    for role in SIZE_ROLES:
-        for term, cell in with_cells(role):
-            for field, size in zip(role.split("/"), map(str.strip, cell.split("/")), strict=False):
-                if size.isdecimal() and len(size) < 10:
-                    setattr(term, field, int(size))
+    add_sizes(terms, table, roles)
     is_nes = "signed_score" in roles and has_role(split_list(table.header[roles["signed_score"]])[0], "nes")
     for term, value in with_numbers("signed_score"):
         term.enrichment = value if isfinite(value) else None
@@ -151,9 +149,10 @@ def _filled(terms: list[Term], table: Table, roles: Roles, limits: Limits) -> li
 
 
 def _numbers(table: Table, column: int, role: str) -> Iterator[float | None]:
+    whole = 100 if role == "p_value" and is_percent(table, column) else 1
     for row, cell in zip(table.rows, table.columns[column], strict=True):
-        value = number(cell)
-        is_bad = cell not in MISSING if value is None else role == "p_value" and not 0 <= value <= 1
+        value = (value := number(cell)) and value / whole
+        is_bad = cell not in MISSING if value is None else role == "p_value" and not 0 <= value <= HIGHEST_P
         if is_bad and role != "enrichment":  # which only breaks ties
             fault = f"'{a_few([cell])}' in the column '{table.names[column]}' is"
             if role == "signed_score":

@@ -5,18 +5,21 @@ from dataclasses import dataclass
 from itertools import chain
 
 from termfold.errors import Invalid, a_few, check_limit
+from termfold.formats.names import check_lengths
 from termfold.formats.tables.cells import is_probability, number
-from termfold.formats.tables.column_names import columns_for, has_role
+from termfold.formats.tables.column_names import columns_for, has_role, is_logarithm
 from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.grid import Grid, Row, Table, aligned
 from termfold.formats.tables.sent import sent_rows
 from termfold.formats.tables.similarity import similarity_in
 from termfold.formats.tables.sources import grids_of
-from termfold.formats.tables.term_columns import P_ROLES, Layout, layout_of
+from termfold.formats.tables.term_columns import Layout, layout_of, named_columns
 from termfold.formats.tables.term_header import header_row
 from termfold.formats.tables.term_ids import has_id
 from termfold.formats.tables.term_lists import listed_terms
+from termfold.formats.tables.term_p_values import P_ROLES, is_percent
 from termfold.formats.tables.term_rows import TermRows, term_rows
+from termfold.formats.tables.term_sheets import term_grids, top_of
 from termfold.formats.upload import File
 from termfold.model.limits import Limits
 from termfold.model.transfer import TableOptions
@@ -33,21 +36,22 @@ def read_terms(
     files: Sequence[File], options: TableOptions, wanted: set[str], limits: Limits, found: Contents
 ) -> None:
     """`wanted` has the fields of the operation's request."""
-    sources = list[_Source]()
+    grids = list[tuple[str, Grid]]()
     for file in files:
-        grids = _term_grids(grids_of(file, "/data", options.sheet, limits), options, found)
-        for grid in grids:
-            names = [file.name] * (len(files) > 1) + [grid.sheet or ""] * (len(grids) > 1)
-            sources.append(_read_grid(grid, " ".join(names), options, wanted, limits, found))
-            count = sum(len(source.rows.terms) for source in sources)
-            check_limit(count, limits.term_rows, "rows of terms", "Send fewer.", "/data")
-    if len(sources) > 1:
-        if "matrix" in found.fields:
-            raise Invalid("several_matrices", "A similarity matrix must be the only `data`.", "/data")
-        for source in sources:
-            several = len({term.list_name for term in source.rows.terms}) > 1
-            for term in source.rows.terms:
-                term.list_name = f"{source.name} {term.list_name or ''}".strip() if several else source.name
+        its = term_grids(grids_of(file, "/data", options.sheet, limits), options, limits, found)
+        prefix = [file.name] * bool(files[1:] or options.list_names)
+        grids += [(" ".join(prefix + [grid.sheet or ""] * (len(its) > 1)), grid) for grid in its]
+    _check_named_columns([grid for _, grid in grids], options)
+    sources, count = list[_Source](), 0
+    for name, grid in grids:
+        sources.append(_read_grid(grid, name, options, wanted, limits, found))
+        count += len(sources[-1].rows.terms)
+        check_limit(count, limits.term_rows, "rows of terms", "Send fewer.", "/data")
+    if len(sources) > 1 and "matrix" in found.fields:
+        raise Invalid("several_matrices", "A similarity matrix must be the only `data`.", "/data")
+    for source in sources:
+        if source.name:
+            _name_lists(source, limits, found)
     terms = found.fields["terms"] = [term for source in sources for term in source.rows.terms]
     if not terms:
         raise Invalid("no_terms", f"'{files[0].name}' has no row with a term.", "/data")
@@ -55,31 +59,32 @@ def read_terms(
     found.fields |= _own_clusters(sources, options, wanted)
     tables = {source.name: source.table for source in sources if source.table}
     if len(tables) == len(sources):
-        found.sent = sent_rows(tables, [id_ for source in sources for id_ in source.rows.ids])
+        found.sent = sent_rows(tables, [source.rows for source in sources])
 
 
-def _term_grids(grids: list[Grid], options: TableOptions, found: Contents) -> list[Grid]:
-    """Of a workbook, the sheet that looks most like a term table, and all others with the same columns."""
-    if len(grids) == 1:
-        return grids
-    looks = [_look(grid, options) for grid in grids]
-    best = max(looks, key=lambda look: look[0])
-    chosen = [grid for grid, look in zip(grids, looks, strict=True) if look == best and best[0][1]]
-    return found.chosen_sheets(grids, chosen or [grids[looks.index(best)]])
+def _check_named_columns(grids: Sequence[Grid], options: TableOptions) -> None:
+    """A named column applies to the files that have it, and one of them must."""
+    for option, name in named_columns(options).items():
+        tables = [top_of(grid, options)[0] for grid in grids]
+        if all(table.position_of(name) is None for table in tables):
+            has = a_few(dict.fromkeys(each for table in tables for each in table.names), most=30)
+            where = f"'{grids[0].file}' has no" if len(grids) == 1 else "No file has the"
+            raise Invalid(
+                "unknown_column", f"{where} column '{a_few([name])}'. The columns are: {has}.", f"/{option}"
+            )
 
 
-def _look(grid: Grid, options: TableOptions) -> tuple[tuple[bool, bool, int], list[str]]:
-    """How much a sheet looks like a term table, and its header."""
-    header, known = header_row(grid, options)
-    rows = [row for row in grid.head if not header or row.line > header.line]
-    table = Table(grid, aligned(header, rows), rows)
-    try:
-        column = layout_of(table, options).shared["id"]
-    except Invalid:
-        return (False, False, 0), []
-    has_ids = any(map(has_id, table.columns[column]))
-    is_named = has_role(table.header[column], "id", "name")
-    return (has_ids and is_named, has_ids or known > 1, known), list(filter(None, table.header))
+def _name_lists(source: _Source, limits: Limits, found: Contents) -> None:
+    own = {term.list_name for term in source.rows.terms}
+    check_lengths(own, limits, "/data")
+    names = {each: f"{source.name} {each or ''}".strip() if len(own) > 1 else source.name for each in own}
+    for term in source.rows.terms:
+        if term.list_name in ("up", "down"):
+            term.direction = term.direction or ("up" if term.list_name == "up" else "down")
+        term.list_name = names[term.list_name]
+    for entry in source.rows.unplaced:
+        entry.list_name = source.name
+    found.table_of_list |= dict.fromkeys(names.values(), source.name)
 
 
 def _read_grid(
@@ -102,6 +107,7 @@ def _read_grid(
     roles = {f"{role}:{each}": at for each, own in layout.by_list.items() for role, at in own.items()}
     found.tables.append(table.reading(layout.shared | roles))
     found.report_dates(chain.from_iterable(term.genes or () for term in rows.terms), grid.file)
+    _report_p_scale(table, layout, found)
     if not layout.by_list and not layout.shared.keys() & P_ROLES:
         _suggest_p_column(table, layout, found)
     return _Source(name, rows, table if header or len(table.header) > 1 else None)
@@ -131,6 +137,20 @@ def _true_names(table: Table, options: TableOptions) -> int:
     return sum(
         table.share(at, checks.get(role, bool)) > 0.5 for role, at in roles.items() if table.header[at]
     )
+
+
+def _report_p_scale(table: Table, layout: Layout, found: Contents) -> None:
+    """Says what its name does not."""
+    if (at := layout.shared.get("p_value")) is not None:
+        scale = "percent" if is_percent(table, at) else None
+    elif (at := layout.shared.get("log10_p")) is not None:
+        scale = None if is_logarithm(table.header[at]) else "log10 of p, with or without its minus"
+    else:
+        return
+    if scale:
+        found.warn(
+            "p_scale", f"The column '{a_few([table.names[at]])}' of '{table.grid.file}' was read as {scale}."
+        )
 
 
 def _suggest_p_column(table: Table, layout: Layout, found: Contents) -> None:

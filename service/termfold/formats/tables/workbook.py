@@ -13,6 +13,7 @@ from typing import IO
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from termfold.errors import Invalid, Refusal, Unreadable, UnsupportedMedia, a_few, check_limit
+from termfold.formats.names import check_lengths
 from termfold.formats.tables.cells import cell_text
 from termfold.formats.tables.grid import Grid, Row
 from termfold.formats.upload import File, inflated_too_far
@@ -38,6 +39,7 @@ def sheet_grids(file: File, pointer: str, sheet: str | None, limits: Limits) -> 
     """The sheet of that name, or else every sheet that is visible."""
     try:
         sheets = (_xlsx_sheets if file.data.startswith(XLSX) else _xls_sheets)(file.data, pointer, limits)
+        check_lengths((each.name for each in sheets), limits, pointer)
         chosen = [each for each in sheets if each.visible]
         if sheet is not None:
             chosen = [each for each in sheets if each.name.casefold() == sheet.casefold()]

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from termfold.model.common import Result, Unplaced
 from termfold.model.outcome import Outcome
 from termfold.model.terms import SimilarityResult
-from termfold.render.exports.records import Columns, columns_of, texts
+from termfold.render.exports.records import Columns, columns_of, numbers, text_lists, texts
 from termfold.render.exports.sent import join_by_row
 from termfold.render.exports.views import main_table
 
@@ -56,10 +56,7 @@ def flatten(outcome: Outcome[Result]) -> FlatTable:
     columns = view.columns(result)
     missing = result.unplaced
     if view.row_per_term and outcome.sent:
-        placed = set(columns["id"].to_pylist())
-        reason = {entry.input: entry.reason for entry in missing if entry.input not in placed}
-        columns = join_by_row(columns, outcome.sent)
-        columns["unplaced"] = texts([reason.get(id_) for id_ in outcome.sent.ids])
+        columns = join_by_row(columns, outcome.sent, result)
         sent = set(outcome.sent.ids)
         missing = [entry for entry in missing if entry.input not in sent]
     return _with_unplaced(columns, missing, view.input_column)
@@ -68,9 +65,15 @@ def flatten(outcome: Outcome[Result]) -> FlatTable:
 def _with_unplaced(columns: Columns, unplaced: Sequence[Unplaced], input_column: str) -> FlatTable:
     known = columns_of(unplaced, Unplaced)
     below = {input_column: known["input"], "unplaced": known["reason"]}
-    for name in {"name", "p_value"} & set(columns):
+    known["lists"] = text_lists([[each.list_name] if each.list_name else [] for each in unplaced])
+    for name in {"name", "p_value", "list", "lists"} & set(columns):
         if columns[name].type == known[name].type:
             below[name] = known[name]
+    for list_name in {each.list_name for each in unplaced}:
+        if (name := f"p_value:{list_name}") in columns and columns[name].type == known["p_value"].type:
+            below[name] = numbers(
+                [each.p_value if each.list_name == list_name else None for each in unplaced]
+            )
     return stacked(columns, below)
 
 

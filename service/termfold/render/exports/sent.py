@@ -4,20 +4,44 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
+from termfold.model.clustering import Clustering, InList
+from termfold.model.common import Result, Unplaced
 from termfold.model.outcome import SentRows
-from termfold.render.exports.records import Columns, integers
+from termfold.render.exports.records import Columns, columns_of, integers, texts
 
 # What a clustering only repeats from its input, merged over a term's rows.
 _ECHOES = {"p_value", "log10_p", "enrichment", "direction", "lists", "genes", "inputs"}
 
 
-def join_by_row(terms: Columns, sent: SentRows) -> Columns:
-    """One row for each that was sent, in the same order. A row that was not placed has only its own cells."""
+def join_by_row(terms: Columns, sent: SentRows, result: Result) -> Columns:
+    """One row for each that was sent, in the same order. One that was not placed has its name and reason."""
     positions = _positions(terms, sent.ids)
     rows = integers(positions)
     ours = {name: column.take(rows) for name, column in terms.items() if name.split(":")[0] not in _ECHOES}
-    ours["id"] = ours["id"].fill_null(pa.array(sent.ids, pa.string()))
-    return _beside(ours, sent.table)
+    ours["id"] = ours["id"].fill_null(texts(sent.ids))
+    entries: dict[tuple[str, str | None], Unplaced] = {}
+    for entry in sorted(result.unplaced, key=lambda entry: entry.reason != "not_significant"):
+        entries[entry.input, entry.list_name] = entries[entry.input, None] = entry
+    left_out = [
+        (entries.get((id_, name)) or entries.get((id_, None))) if position is None else None
+        for id_, name, position in zip(sent.ids, sent.lists, positions, strict=True)
+    ]
+    about = columns_of(left_out, Unplaced, "name", "reason")
+    if isinstance(result, Clustering):
+        ours["name"] = ours["name"].fill_null(about["name"])
+        ours |= _absent(result, positions, sent.lists)
+    return _beside(ours, sent.table) | {"unplaced": about["reason"]}
+
+
+def _absent(result: Clustering, positions: Sequence[int | None], lists: Sequence[str | None]) -> Columns:
+    """Only if some term has its cluster by another list than that of its row."""
+    found = [
+        None if at is None else result.terms[at].by_list.get(name or "")
+        for at, name in zip(positions, lists, strict=True)
+    ]
+    if all(each is None or each.significant for each in found):
+        return {}
+    return {"significant_in_list": columns_of(found, InList, "significant")["significant"]}
 
 
 def join_by_term(terms: Columns, sent: SentRows) -> Columns:
