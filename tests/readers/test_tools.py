@@ -228,6 +228,13 @@ def test_sizes_under_names_that_mean_several_things(names, first, second, expect
     assert sizes(text)[0] == expected
 
 
+@pytest.mark.parametrize("tool", ["gseapy enrich", "gseapy prerank"])
+def test_the_genes_may_stand_first(tool):
+    lines = tabs(WITH_GENES[tool]).replace("ATM;MYC", "ATM;MYC;FOS").splitlines()
+    backwards = "\n".join(",".join(line.split(",")[::-1]) for line in lines)
+    assert read(backwards).request.terms == read("\n".join(lines)).request.terms
+
+
 def test_each_list_has_its_own_sizes_beside_the_term_s():
     text = """
         term_id,term_size,effective_domain_size,p_value__a,query_size__a,intersection_size__a,p_value__b,query_size__b,intersection_size__b

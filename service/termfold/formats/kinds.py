@@ -180,6 +180,8 @@ class _Columns:
 
     def kind(self) -> Kind | None:
         tests, effects = self.named(self.numbers, "p_value", "test"), self.named(self.numbers, "effect")
+        if tests and not effects and self.lists_the_genes_of_terms():
+            return "terms"
         genes = [at for at in self.genes if not self.repeats(at)]
         if (
             genes
@@ -198,6 +200,12 @@ class _Columns:
         if tests or (self.members and not genes):
             return "terms"
         return self.kind_without_tests()
+
+    def lists_the_genes_of_terms(self) -> bool:
+        """In whichever order the columns stand."""
+        names = [at for at in self.named(self.texts, "name") if _TERM_HEADER.search(self.names[at])]
+        lists = self.mostly(self.named(self.texts, "genes"), lambda cell: len(_NAME.findall(cell[:200])) > 2)
+        return bool(lists) and not all(map(self.repeats, names))
 
     def bears_out(self, kind: Kind) -> bool:
         if kind == "terms":
