@@ -22,7 +22,7 @@ from termfold.model.transfer import TableOptions
 # Punctuation splits a pasted list, but not within PIP1;2, beta'COP, Su(H) or A///B.
 _GENE = re.compile(
     r"""(?:[^\s,;"'\[\]()|/]|(?<=\S)[|/](?=\S)|(?<=\w) /// (?=\w)"""
-    r"""|(?<=[A-Za-z]\d);(?=\d\d?\b)|(?<=\w)\(\w+\)|(?<=\w)['()](?=\w))+"""
+    r"""|(?<=[A-Za-z]\d);(?=\d\d?\b)|(?<=\w)\(\w+\)|(?<=\w)['()](?=\w))++"""
 )
 _GROUP = re.compile(r"[^\s,;]+(?: ?[,;] ?[^\s,;]+)+")
 _PRINTED = re.compile(r"""^\s*\[\d+\](?=\s)|(?:^|<- ?)c(?=\()""")  # by R
