@@ -48,7 +48,8 @@ def filtered(
     is_for_all = all(
         row.fails or row.found.p_value <= SIGNIFICANT_P for row in rows if row.term.list_name in p_values
     )
-    where = "" if is_for_all else f" for {a_few(sorted(map(str, unfiltered)))}"
+    tables = sorted(filter(None, unfiltered))
+    where = "" if is_for_all else f" for {a_few(tables)}"
     detail = (
         f"The p-values reach {max(highest.values()):.2g}, as in an unfiltered table, so `max_p` is "
         f"{SIGNIFICANT_P}{where}. That leaves out {len(left_out):,} of {len(rows):,} terms. "

@@ -141,16 +141,11 @@ def _true_names(table: Table, options: TableOptions) -> int:
 
 def _report_p_scale(table: Table, layout: Layout, found: Contents) -> None:
     """Says what its name does not."""
-    if (at := layout.shared.get("p_value")) is not None:
-        scale = "percent" if is_percent(table, at) else None
-    elif (at := layout.shared.get("log10_p")) is not None:
-        scale = None if is_logarithm(table.header[at]) else "log10 of p, with or without its minus"
-    else:
-        return
-    if scale:
-        found.warn(
-            "p_scale", f"The column '{a_few([table.names[at]])}' of '{table.grid.file}' was read as {scale}."
-        )
+    roles, file = layout.shared, table.grid.file
+    if "p_value" in roles and is_percent(table, at := roles["p_value"]):
+        found.warn("p_scale", f"The column '{a_few([table.names[at]])}' of '{file}' was read as percent.")
+    if "log10_p" in roles and not is_logarithm(name := table.names[roles["log10_p"]]):
+        found.warn("p_scale", f"The column '{a_few([name])}' of '{file}' was read as ±log10 of p-values.")
 
 
 def _suggest_p_column(table: Table, layout: Layout, found: Contents) -> None:
