@@ -61,7 +61,7 @@ class InList(Struct, kw_only=True, omit_defaults=True):
     """A term in one list."""
 
     significant: bool
-    """It passes `max_p` there, or has no p-value."""
+    """It passes `max_p` there, or the list has no p-values."""
     p_value: float | None = None
     log10_p: float | None = None
     enrichment: float | None = None
@@ -84,7 +84,7 @@ class Member(Struct, kw_only=True, omit_defaults=True):
     inputs: list[str] = []
     """The ids sent for it, when they are not just `id`."""
     p_value: float | None = None
-    """The lowest over all lists."""
+    """The lowest of the lists where it is significant."""
     log10_p: float | None = None
     """Null without a p-value, or for one of 0."""
     p_values: dict[str, float | None] = {}
@@ -163,9 +163,9 @@ class ThemeCluster(Struct, kw_only=True, omit_defaults=True):
     """The lowest of its members."""
     log10_p: float | None = None
     p_values: dict[str, float | None] = {}
-    """Its best p-value in each list."""
+    """Its best significant p-value in each list."""
     counts: dict[str, int] = {}
-    """How many of its members each list has."""
+    """Its significant members in each list."""
     selectivity: float | None = None
     """Gini index of its best −log10 p per list: 0 when all lists share it."""
     stability: float | None = None
@@ -248,7 +248,7 @@ class Themes(Result, kw_only=True, omit_defaults=True):
     symbols: dict[str, str] = {}
     """Of the genes that were sent under another name."""
     terms: list[Member]
-    """In request order."""
+    """In request order. For the themes of genes, by theme."""
     clusters: list[ThemeCluster]
     scores: Scores
     lists: list[str] = []
@@ -371,9 +371,9 @@ class Cluster(Struct, kw_only=True, omit_defaults=True):
     """The lowest of its members."""
     log10_p: float | None = None
     p_values: dict[str, float | None] = {}
-    """Its best p-value in each list."""
+    """Its best significant p-value in each list."""
     counts: dict[str, int] = {}
-    """How many of its members each list has."""
+    """Its significant members in each list."""
     selectivity: float | None = None
     """Gini index of its best −log10 p per list: 0 when all lists share it."""
     stability: float | None = None
@@ -402,7 +402,7 @@ class Clustering(Result, kw_only=True, omit_defaults=True):
     symbols: dict[str, str] = {}
     """Of the genes that were sent under another name."""
     terms: list[Member]
-    """In request order."""
+    """In request order. For the themes of genes, by theme."""
     clusters: list[Cluster]
     scores: Scores
     lists: list[str] = []
@@ -438,7 +438,7 @@ class KappaClustering(Result, kw_only=True, omit_defaults=True):
     symbols: dict[str, str] = {}
     """Of the genes that were sent under another name."""
     terms: list[Member]
-    """In request order."""
+    """In request order. For the themes of genes, by theme."""
     clusters: list[Cluster]
     scores: Scores
     lists: list[str] = []
@@ -754,6 +754,8 @@ class Limits(Struct, kw_only=True, omit_defaults=True):
     """Ancestor pairs of an ontology."""
     ontology_terms: int = 500000
     """Terms of an uploaded ontology."""
+    name_length: int = 2000
+    """Characters of an id or name. A gene may have 5×."""
     body_bytes: int = 536870912
     """The body, after decompression."""
     seconds: int = 300

@@ -108,6 +108,7 @@ class Client(BaseClient):
         effect_column: str | None = None,
         genes_column: str | None = None,
         list_column: str | None = None,
+        list_names: Iterable[str] | None = None,
         cluster_columns: Iterable[str] | None = None,
         sheet: str | None = None,
         gene_sets: Iterable[models.GeneSet]
@@ -153,13 +154,14 @@ class Client(BaseClient):
             top_genes: Keep each list's best, by effect. Left out: all, or 200 markers.
             max_p: Keep terms at or below this p-value in some list. Left out, it is 0.05 for an
                 unfiltered table (some p above 0.25, and some term passes), and otherwise nothing is
-                removed.
+                removed. Each file is judged by itself, and a list without p-values keeps its terms.
             kind: What every file of `data` is. Left out, its content tells.
             id_column: The column of term ids, or of a matrix's genes.
             p_column: The column of p-values.
             effect_column: The column of genes' signed effects.
             genes_column: The column of genes.
             list_column: The column that names each row's list.
+            list_names: Names for the files of `data`, in order.
             cluster_columns: The columns of your own cluster labels.
             sheet: The sheet of a workbook.
             gene_sets: Your own sets: objects, `{set: genes}` or `{source: {set: genes}}`.
@@ -203,6 +205,7 @@ class Client(BaseClient):
         effect_column: str | None = None,
         genes_column: str | None = None,
         list_column: str | None = None,
+        list_names: Iterable[str] | None = None,
         cluster_columns: Iterable[str] | None = None,
         sheet: str | None = None,
         obo: Files | None = None,
@@ -234,6 +237,7 @@ class Client(BaseClient):
             effect_column: The column of genes' signed effects.
             genes_column: The column of genes.
             list_column: The column that names each row's list.
+            list_names: Names for the files of `data`, in order.
             cluster_columns: The columns of your own cluster labels.
             sheet: The sheet of a workbook.
             obo: Your own ontology.
@@ -277,6 +281,7 @@ class Client(BaseClient):
         effect_column: str | None = None,
         genes_column: str | None = None,
         list_column: str | None = None,
+        list_names: Iterable[str] | None = None,
         cluster_columns: Iterable[str] | None = None,
         sheet: str | None = None,
         matrix: Matrix | None = None,
@@ -309,7 +314,7 @@ class Client(BaseClient):
                 10% of the terms have none.
             max_p: Keep terms at or below this p-value in some list. Left out, it is 0.05 for an
                 unfiltered table (some p above 0.25, and some term passes), and otherwise nothing is
-                removed.
+                removed. Each file is judged by itself, and a list without p-values keeps its terms.
             splitter: `best` takes the splitter with the highest difference score. Default:
                 `"pam"`.
             refine: Open large, loose clusters if that scores better. Off: the published rule.
@@ -324,6 +329,7 @@ class Client(BaseClient):
             effect_column: The column of genes' signed effects.
             genes_column: The column of genes.
             list_column: The column that names each row's list.
+            list_names: Names for the files of `data`, in order.
             cluster_columns: The columns of your own cluster labels.
             sheet: The sheet of a workbook.
             matrix: Your own similarities, in the order of `terms`. Ids are then plain labels.
@@ -361,6 +367,7 @@ class Client(BaseClient):
         effect_column: str | None = None,
         genes_column: str | None = None,
         list_column: str | None = None,
+        list_names: Iterable[str] | None = None,
         cluster_columns: Iterable[str] | None = None,
         sheet: str | None = None,
         obo: Files | None = None,
@@ -389,7 +396,7 @@ class Client(BaseClient):
             min_kappa: Groups merge down to this mean kappa. Higher gives more. Default: `0.3`.
             max_p: Keep terms at or below this p-value in some list. Left out, it is 0.05 for an
                 unfiltered table (some p above 0.25, and some term passes), and otherwise nothing is
-                removed.
+                removed. Each file is judged by itself, and a list without p-values keeps its terms.
             stability: Also say how well each cluster survives 50 draws that drop 5% of the terms.
                 Default: `false`.
             seed: Seeds every random choice. Default: `0`.
@@ -399,6 +406,7 @@ class Client(BaseClient):
             effect_column: The column of genes' signed effects.
             genes_column: The column of genes.
             list_column: The column that names each row's list.
+            list_names: Names for the files of `data`, in order.
             cluster_columns: The columns of your own cluster labels.
             sheet: The sheet of a workbook.
             obo: Your own ontology.
@@ -439,6 +447,7 @@ class Client(BaseClient):
         effect_column: str | None = None,
         genes_column: str | None = None,
         list_column: str | None = None,
+        list_names: Iterable[str] | None = None,
         cluster_columns: Iterable[str] | None = None,
         sheet: str | None = None,
         gene_sets: Iterable[models.GeneSet]
@@ -488,6 +497,7 @@ class Client(BaseClient):
             effect_column: The column of genes' signed effects.
             genes_column: The column of genes.
             list_column: The column that names each row's list.
+            list_names: Names for the files of `data`, in order.
             cluster_columns: The columns of your own cluster labels.
             sheet: The sheet of a workbook.
             gene_sets: Your own sets: objects, `{set: genes}` or `{source: {set: genes}}`.
@@ -535,6 +545,7 @@ class Client(BaseClient):
         effect_column: str | None = None,
         genes_column: str | None = None,
         list_column: str | None = None,
+        list_names: Iterable[str] | None = None,
         cluster_columns: Iterable[str] | None = None,
         sheet: str | None = None,
         gene_sets: Iterable[models.GeneSet]
@@ -587,6 +598,7 @@ class Client(BaseClient):
             effect_column: The column of genes' signed effects.
             genes_column: The column of genes.
             list_column: The column that names each row's list.
+            list_names: Names for the files of `data`, in order.
             cluster_columns: The columns of your own cluster labels.
             sheet: The sheet of a workbook.
             gene_sets: Your own sets: objects, `{set: genes}` or `{source: {set: genes}}`.
@@ -638,6 +650,7 @@ class Client(BaseClient):
         effect_column: str | None = None,
         genes_column: str | None = None,
         list_column: str | None = None,
+        list_names: Iterable[str] | None = None,
         cluster_columns: Iterable[str] | None = None,
         sheet: str | None = None,
         matrix: Matrix | None = None,
@@ -666,7 +679,7 @@ class Client(BaseClient):
                 10% of the terms have none.
             max_p: Keep terms at or below this p-value in some list. Left out, it is 0.05 for an
                 unfiltered table (some p above 0.25, and some term passes), and otherwise nothing is
-                removed.
+                removed. Each file is judged by itself, and a list without p-values keeps its terms.
             splitter: `best` takes the splitter with the highest difference score. Default:
                 `"pam"`.
             refine: Open large, loose clusters if that scores better. Off: the published rule.
@@ -679,6 +692,7 @@ class Client(BaseClient):
             effect_column: The column of genes' signed effects.
             genes_column: The column of genes.
             list_column: The column that names each row's list.
+            list_names: Names for the files of `data`, in order.
             cluster_columns: The columns of your own cluster labels.
             sheet: The sheet of a workbook.
             matrix: Your own similarities, in the order of `terms`. Ids are then plain labels.
@@ -723,6 +737,7 @@ class Client(BaseClient):
         effect_column: str | None = None,
         genes_column: str | None = None,
         list_column: str | None = None,
+        list_names: Iterable[str] | None = None,
         cluster_columns: Iterable[str] | None = None,
         sheet: str | None = None,
         matrix: Matrix | None = None,
@@ -751,7 +766,7 @@ class Client(BaseClient):
                 10% of the terms have none.
             max_p: Keep terms at or below this p-value in some list. Left out, it is 0.05 for an
                 unfiltered table (some p above 0.25, and some term passes), and otherwise nothing is
-                removed.
+                removed. Each file is judged by itself, and a list without p-values keeps its terms.
             splitter: `best` takes the splitter with the highest difference score. Default:
                 `"pam"`.
             refine: Open large, loose clusters if that scores better. Off: the published rule.
@@ -765,6 +780,7 @@ class Client(BaseClient):
             effect_column: The column of genes' signed effects.
             genes_column: The column of genes.
             list_column: The column that names each row's list.
+            list_names: Names for the files of `data`, in order.
             cluster_columns: The columns of your own cluster labels.
             sheet: The sheet of a workbook.
             matrix: Your own similarities, in the order of `terms`. Ids are then plain labels.
@@ -810,6 +826,7 @@ class Client(BaseClient):
         effect_column: str | None = None,
         genes_column: str | None = None,
         list_column: str | None = None,
+        list_names: Iterable[str] | None = None,
         cluster_columns: Iterable[str] | None = None,
         sheet: str | None = None,
         matrix: Matrix | None = None,
@@ -839,7 +856,7 @@ class Client(BaseClient):
                 10% of the terms have none.
             max_p: Keep terms at or below this p-value in some list. Left out, it is 0.05 for an
                 unfiltered table (some p above 0.25, and some term passes), and otherwise nothing is
-                removed.
+                removed. Each file is judged by itself, and a list without p-values keeps its terms.
             splitter: `best` takes the splitter with the highest difference score. Default:
                 `"pam"`.
             refine: Open large, loose clusters if that scores better. Off: the published rule.
@@ -855,6 +872,7 @@ class Client(BaseClient):
             effect_column: The column of genes' signed effects.
             genes_column: The column of genes.
             list_column: The column that names each row's list.
+            list_names: Names for the files of `data`, in order.
             cluster_columns: The columns of your own cluster labels.
             sheet: The sheet of a workbook.
             matrix: Your own similarities, in the order of `terms`. Ids are then plain labels.
@@ -895,6 +913,7 @@ class Client(BaseClient):
         effect_column: str | None = None,
         genes_column: str | None = None,
         list_column: str | None = None,
+        list_names: Iterable[str] | None = None,
         cluster_columns: Iterable[str] | None = None,
         sheet: str | None = None,
         matrix: Matrix | None = None,
@@ -924,13 +943,14 @@ class Client(BaseClient):
                 10% of the terms have none.
             max_p: Keep terms at or below this p-value in some list. Left out, it is 0.05 for an
                 unfiltered table (some p above 0.25, and some term passes), and otherwise nothing is
-                removed.
+                removed. Each file is judged by itself, and a list without p-values keeps its terms.
             kind: What every file of `data` is. Left out, its content tells.
             id_column: The column of term ids, or of a matrix's genes.
             p_column: The column of p-values.
             effect_column: The column of genes' signed effects.
             genes_column: The column of genes.
             list_column: The column that names each row's list.
+            list_names: Names for the files of `data`, in order.
             cluster_columns: The columns of your own cluster labels.
             sheet: The sheet of a workbook.
             matrix: Your own similarities, in the order of `terms`. Ids are then plain labels.
