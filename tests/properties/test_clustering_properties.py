@@ -33,7 +33,14 @@ def test_nothing_vanishes_and_order_does_not_matter(operation, options, rows, da
     rows = [{"id": "GO:0006260"}, *rows]
     result = analyse(operation, terms=rows, **options).result
     placed = [sent for term in result.terms for sent in term.inputs or [term.id]]
-    assert sorted(placed + [each.input for each in result.unplaced]) == sorted({row["id"] for row in rows})
+    assert sorted([*placed, *{each.input for each in result.unplaced}]) == sorted({row["id"] for row in rows})
+
+    def list_of(row):
+        name = " ".join(filter(None, [row.get("list"), row.get("direction")]))
+        return (name or "unnamed") if result.lists else None
+
+    left_out = {(row["id"], list_of(row)) for row in rows if row["id"] not in placed}
+    assert sorted((each.input, each.list_name) for each in result.unplaced) == sorted(left_out)
 
     cluster_of = {term: cluster.id for cluster in result.clusters for term in cluster.terms}
     assert cluster_of == {term.id: term.cluster for term in result.terms}

@@ -95,7 +95,7 @@ def test_what_is_not_significant_does_not_count_for_its_cluster(to):
         {"a": 1, "b": 0},
         0.5,
     )
-    assert left_out(found) == [(BREAKS, "a", "not_significant", 0.9), (BREAKS, "b", "not_significant", 0.7)]
+    assert left_out(found) == [(BREAKS, "b", "not_significant", 0.7), (BREAKS, "a", "not_significant", 0.9)]
     assert [
         (row["cluster"], row["significant_in_list"], row["unplaced"]) for row in rows_of(data, to=to)
     ] == [
@@ -115,8 +115,8 @@ def test_left_out_rows_of_json_keep_their_list_in_a_table():
     terms = [(REPAIR, "a", 0.001), (BREAKS, "a", 0.9), (BREAKS, "b", 0.7)]
     body = json.dumps([{"id": id_, "list": name, "p_value": p_value} for id_, name, p_value in terms])
     assert [(row["lists"], row["p_value:a"], row["p_value:b"]) for row in rows_of(body)[1:]] == [
-        ("a", "0.9", ""),
         ("b", "", "0.7"),
+        ("a", "0.9", ""),
     ]
     assert left_out(result(run(body, format="csv"))) == left_out(result(body))
 

@@ -115,7 +115,7 @@ def _merged(entry: Entry) -> Entry:
 def _among_equals(row: Row) -> tuple[object, ...]:
     """What settles the order of rows that are otherwise alike."""
     term = row.term
-    sizes = (term.term_size, term.hits, term.list_size, term.background_size)
+    sizes = (term.term_size, term.hits, term.list_size, term.background_size, len(term.genes or ()))
     return term.id, term.name or "", term.enrichment or 0, *(size or 0 for size in sizes)
 
 

@@ -48,11 +48,12 @@ def filtered(
     is_for_all = all(
         row.fails or row.found.p_value <= SIGNIFICANT_P for row in rows if row.term.list_name in p_values
     )
+    removed, sent = (len({(row.id, row.list_name) for row in each}) for each in (left_out, rows))
     tables = sorted(filter(None, unfiltered))
     where = "" if is_for_all else f" for {a_few(tables)}"
     detail = (
         f"The p-values reach {max(highest.values()):.2g}, as in an unfiltered table, so `max_p` is "
-        f"{SIGNIFICANT_P}{where}. That leaves out {len(left_out):,} of {len(rows):,} terms. "
+        f"{SIGNIFICANT_P}{where}. That leaves out {removed:,} of {sent:,} terms. "
         "Set max_p=1 to keep them all."
     )
     return Filtering(

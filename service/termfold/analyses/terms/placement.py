@@ -1,6 +1,6 @@
 """Which of a request's terms take part, as what, and why the others do not."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -34,14 +34,11 @@ class Placement:
     warnings: list[Notice] = field(default_factory=list)
 
     def leave_out(self, entry: Entry, reason: Reason, replaced_by: Sequence[str] = ()) -> None:
+        """Each id once in each of its lists, with its own name and p-value."""
         name = entry.name if entry.name != entry.id and len(entry.inputs) < 2 else None
-        self.leave_rows_out(entry.rows, reason, name, replaced_by)
-
-    def leave_rows_out(
-        self, rows: Iterable[Row], reason: Reason, name: str | None = None, replaced_by: Sequence[str] = ()
-    ) -> None:
-        """Each with its own name, p-value and list. Only a row that repeats all of these is listed once."""
-        distinct = {(row.id, row.list_name, row.term.name, row.found): row for row in rows}
+        best: dict[tuple[str, str], Row] = {}
+        for row in entry.rows:
+            best.setdefault((row.id, row.list_name), row)
         self.unplaced += [
             Unplaced(
                 row.id,
@@ -51,7 +48,7 @@ class Placement:
                 list(replaced_by),
                 row.list_name if self.lists else None,
             )
-            for row in distinct.values()
+            for row in best.values()
         ]
 
 
@@ -86,7 +83,8 @@ def place(
     cut = filtered(rows, max_p, mapped, context.table_of_list)
     placement.max_p = cut.max_p
     placement.warnings += cut.warnings
-    placement.leave_rows_out(cut.left_out, "not_significant")
+    for entry in merge_rows(cut.left_out, {}):
+        placement.leave_out(entry, "not_significant")
     kept = {row.id for row in cut.kept} if cut.left_out else sent
     check_limit(len(kept), limits.terms, "terms", "Send fewer, or set a lower `max_p`.", "/terms")
     entries = merge_rows(cut.kept, mapped)
