@@ -22,7 +22,7 @@ from termfold.model.transfer import TableOptions
 # Punctuation splits a pasted list, but not within PIP1;2, beta'COP, Su(H) or A///B.
 _GENE = re.compile(
     r"""(?:[^\s,;"'\[\]()|/]|(?<=\S)[|/](?=\S)|(?<=\w) /// (?=\w)"""
-    r"""|(?<=[A-Za-z]\d);(?=\d\d?\b)|(?<=\w)\(\w+\)|(?<=\w)['()](?=\w))+"""
+    r"""|(?<=[A-Za-z]\d);(?=\d\d?\b)|(?<=\w)\(\w+\)|(?<=\w)['()](?=\w))++"""
 )
 _GROUP = re.compile(r"[^\s,;]+(?: ?[,;] ?[^\s,;]+)+")
 _PRINTED = re.compile(r"""^\s*\[\d+\](?=\s)|(?:^|<- ?)c(?=\()""")  # by R
@@ -36,7 +36,9 @@ def read_gene_lists(
     for file in files:
         grids = _gene_grids(grids_of(file, "/data", options.sheet, limits), known_share, found)
         for grid in grids:
-            prefix = [file.name] * (len(files) > 1) + [grid.sheet or ""] * (len(grids) > 1)
+            prefix = [file.name] * bool(files[1:] or options.list_names) + [grid.sheet or ""] * (
+                len(grids) > 1
+            )
             for each in _lists_in(grid, options, limits, known_share, found):
                 each.name, each.table = " ".join([*prefix, each.name]).strip(), " ".join(prefix)
                 results.append(each)
