@@ -217,3 +217,11 @@ def test_real_markers_name_their_cells_and_a_real_ranking_its_biology(shared):
         termfold.themes(folder / "mouse_markers.csv.gz"), {name: [its] for name, its in MARKERS.items()}
     )
     assert_named(termfold.themes(folder / "ifng.rnk.gz"), {"up": ["interferon"], "down": ["DNA replication"]})
+
+
+def test_a_named_column_applies_to_the_tables_that_have_it():
+    odd = deseq2().rename(columns={"padj": "Signif"})
+    found = lists_of({"a": deseq2(), "b": odd}, p_column="Signif")
+    assert found["a up"].genes == found["b up"].genes == lists_of(deseq2())["up"].genes
+    with pytest.raises(Exception, match="no column 'Signif'"):
+        lists_of({"a": deseq2(), "b": deseq2()}, p_column="Signif")

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from termfold.errors import Invalid, a_few, check_limit
 from termfold.formats.gmt import gene_sets_in
 from termfold.formats.kinds import holds_sets
@@ -26,6 +28,7 @@ _GENE = re.compile(
 )
 _GROUP = re.compile(r"[^\s,;]+(?: ?[,;] ?[^\s,;]+)+")
 _PRINTED = re.compile(r"""^\s*\[\d+\](?=\s)|(?:^|<- ?)c(?=\()""")  # by R
+_COLUMN_OPTIONS = ("id_column", "genes_column", "p_column", "effect_column", "list_column")
 _MOST_TITLE_ROWS, _MOST_PROBED = 20, 12
 
 
@@ -33,13 +36,17 @@ def read_gene_lists(
     files: Sequence[File], options: TableOptions, limits: Limits, known_share: KnownShare, found: Contents
 ) -> None:
     results = list[GeneResults]()
-    for file in files:
-        grids = _gene_grids(grids_of(file, "/data", options.sheet, limits), known_share, found)
+    sheets = [
+        _gene_grids(grids_of(file, "/data", options.sheet, limits), known_share, found) for file in files
+    ]
+    named = {option for grids in sheets for grid in grids for option in _columns_named_in(grid, options)}
+    for file, grids in zip(files, sheets, strict=True):
         for grid in grids:
-            prefix = [file.name] * bool(files[1:] or options.list_names) + [grid.sheet or ""] * (
-                len(grids) > 1
-            )
-            for each in _lists_in(grid, options, limits, known_share, found):
+            prefix = [file.name] * bool(files[1:] or options.list_names)
+            prefix += [grid.sheet or ""] * (len(grids) > 1)
+            # A named column applies to the files that have it, and one of them must.
+            its = replace(options, **dict.fromkeys(named - _columns_named_in(grid, options)))
+            for each in _lists_in(grid, its, limits, known_share, found):
                 each.name, each.table = " ".join([*prefix, each.name]).strip(), " ".join(prefix)
                 results.append(each)
             check_limit(len(results), limits.lists, "lists", "Send fewer.", "/data")
@@ -59,6 +66,13 @@ def read_background(file: File, limits: Limits, known_share: KnownShare, found: 
     grids = _gene_grids(grids_of(file, "/background", None, limits), known_share, found)
     lists = (each for grid in grids for each in _lists_in(grid, None, limits, known_share, found))
     return [gene for each in lists for gene in each.genes]
+
+
+def _columns_named_in(grid: Grid, options: TableOptions) -> set[str]:
+    """The options that name one of its columns."""
+    names = {option: name for option in _COLUMN_OPTIONS if (name := getattr(options, option))}
+    cells = {cell.casefold() for row in grid.head[:_MOST_TITLE_ROWS] for cell in row.cells} if names else ()
+    return {option for option, name in names.items() if name.casefold() in cells}
 
 
 def _gene_grids(grids: list[Grid], known_share: KnownShare, found: Contents) -> list[Grid]:

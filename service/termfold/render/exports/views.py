@@ -59,10 +59,23 @@ def _clustering(result: Clustering) -> Columns:
         | columns_of(clusters, Cluster, "representative")
         | columns_of(result.terms, Member, "p_value", "log10_p", "enrichment", "direction")
         | list_columns(result.terms, result.lists)
+        | _enrichment_by_list(result)
         | columns_of(result.terms, Member, "genes", "flags", "inputs")
         | symbol_column((member.genes for member in result.terms), result)
         | ({"part_label": texts([part_of.get(member.id) for member in result.terms])} if part_of else {})
     )
+
+
+def _enrichment_by_list(result: Clustering) -> Columns:
+    if not 1 < len(result.lists) <= MOST_LIST_COLUMNS or all(
+        each.enrichment is None for each in result.terms
+    ):
+        return {}
+    found = {name: [member.by_list.get(name) for member in result.terms] for name in result.lists}
+    return {
+        f"enrichment:{name}": numbers([each and each.enrichment for each in its])
+        for name, its in found.items()
+    }
 
 
 def _enrichment(result: EnrichResult) -> Columns:
