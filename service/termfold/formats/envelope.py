@@ -112,7 +112,8 @@ def _renamed(files: list[File], names: list[str], limits: Limits) -> list[File]:
     if len(names) > len(files):
         detail = f"`list_names` has {len(names):,} names for {len(files):,} `data` files. Commas part them."
         raise Invalid("invalid_option", detail, "/list_names")
-    files = [replace(file, name=name) for file, name in zip(files, names, strict=False)] + files[len(names) :]
+    renamed = [replace(file, name=name, path=()) for file, name in zip(files, names, strict=False)]
+    files = renamed + files[len(names) :]
     if twice := [name for name, count in Counter(file.name for file in files).items() if count > 1]:
         detail = f"`list_names` gives several files the name '{a_few(twice, 1)}'. Give each its own."
         raise Invalid("invalid_option", detail, "/list_names")

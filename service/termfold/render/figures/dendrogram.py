@@ -57,8 +57,9 @@ def dendrogram(sheet: Sheet, outcome: Outcome[Compression], options: OutputOptio
     with_sparse = options.show_sparse or not result.clusters
     by_source, colours = samples.label_colours(result.clusters)
     keyed = len(by_source) <= len(CATEGORIES)  # past that, colours repeat, and captions say the source
-    width = samples.heatmap_width(columns)
-    room = min(samples.WIDTH - _TREE_WIDTH - _WEDGE_WIDTH - width - _RIBBON_WIDTH - 21, 250)
+    usual = samples.heatmap_width(columns)
+    room = min(samples.WIDTH - _TREE_WIDTH - _WEDGE_WIDTH - usual - _RIBBON_WIDTH - 21, 250)
+    width, room = sheet.span(usual), sheet.span(room)
     captions: dict[int | None, Caption] = {
         c.id: _caption(c, colours[c.id], room, not keyed) for c in ranked[:top]
     }

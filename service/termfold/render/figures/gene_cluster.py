@@ -53,7 +53,8 @@ def gene_cluster(sheet: Sheet, outcome: Outcome[Compression], options: OutputOpt
         [row for row, gene in enumerate(result.genes) if wanted in (gene.cluster, gene.trait_cluster)]
     )
     z = samples.z_scores(outcome.matrix, rows[evenly(len(rows), _MOST_GENES)], columns)
-    width, eigengene = max(samples.heatmap_width(columns), 170), np.array(cluster.eigengene)
+    usual, eigengene = max(samples.heatmap_width(columns), 170), np.array(cluster.eigengene)
+    width = max(sheet.span(usual), 150)
 
     if tested:
         _by_group(sheet, Box(0, 0, width, 76), eigengene, tested[0], result.samples, colour)
@@ -72,7 +73,7 @@ def gene_cluster(sheet: Sheet, outcome: Outcome[Compression], options: OutputOpt
         sheet.upright_text(-9, heatmap.middle, counted(cluster.size, "gene"), QUIET, "center")
     samples.sample_names(sheet, columns, heatmap, [cluster.one_sample])
 
-    side = Box(width + 18, -16, min(samples.WIDTH - _LEFT - width - 18, 220), 0)
+    side = Box(width + 18, -16, max(sheet.span(min(samples.WIDTH - _LEFT - usual - 18, 220)), 125), 0)
     about = _about(result, cluster, side.width)
     sheet.paragraph(side.x, side.y, about)
     facts = [counted(cluster.size, "gene"), "no enriched term"]
@@ -153,7 +154,7 @@ def _about(result: Compression, cluster: Subtree, width: float) -> Paragraph:
     gap = Paragraph((("", QUIET),))
     text = Paragraph.of("Hub genes", STRONG, width)
     text += Paragraph.of(", ".join(dict.fromkeys(symbols_of(result, cluster.hub_genes))), SMALL, width, 4)
-    text += gap + Paragraph.of("Mean correlation of its genes", STRONG, width)
+    text += gap + Paragraph.of("Mean correlation", STRONG, width)
     without = number(round(cluster.leave_one_out_correlation, 2))
     holds = f"{number(round(cluster.mean_correlation, 2))}, and at least {without} without any one sample"
     text += Paragraph.of(holds, SMALL, width, 2) + Paragraph.of(

@@ -45,14 +45,14 @@ def traits(sheet: Sheet, outcome: Outcome[Compression], options: OutputOptions) 
     ranked, followers = by_support(result.clusters), result.trait_clusters[: min(top, _TRAIT_CLUSTERS)]
     rows = [*ranked[:top], *followers]
     tested = [place for place, trait in enumerate(rows[0].traits) if trait.test]
-    room = samples.WIDTH - _CAPTION - 26
+    room = sheet.span(samples.WIDTH - _CAPTION - 26)
     # Where not all fit, those that some cluster follows best go first.
     best, found = (
         Counter(trait.annotation for row in rows for trait in followed(row)[:most]) for most in (1, None)
     )
     names = [trait.annotation for trait in rows[0].traits]
     tested.sort(key=lambda at: (-best[names[at]], -found[names[at]]))
-    shown = sorted(tested[: room // (_NARROWEST + _GAP)])
+    shown = sorted(tested[: int(room // (_NARROWEST + _GAP))])
     pitch = min(room / len(shown), _WIDEST + _GAP)
     columns = []
     for at, place in enumerate(shown):
@@ -101,10 +101,11 @@ def _name_groups(sheet: Sheet, column: _Column) -> float:
 
 def _row(sheet: Sheet, y: float, cluster: Subtree, columns: Sequence[_Column], colour: str) -> float:
     """Returns its height."""
-    support = support_text(cluster) if isinstance(cluster, GeneCluster) else None
-    text = Paragraph.of(cluster.label, BODY, _CAPTION, 2)
-    text += Paragraph.of(dotted(counted(cluster.size, "gene"), support), QUIET, _CAPTION)
-    text += Paragraph.of(one_sample_text(cluster), samples.WARNING, _CAPTION, 2)
+    support = support_text(cluster) if isinstance(cluster, GeneCluster) else ""
+    room = sheet.span(_CAPTION)
+    text = Paragraph.of(cluster.label, BODY, room, 3)
+    text += Paragraph.of_phrases([counted(cluster.size, "gene"), support], QUIET, room)
+    text += Paragraph.of(one_sample_text(cluster), samples.WARNING, room, 3)
     caption = Caption(text, f"cluster-{cluster.id}", cluster.id, colour)
     height = max(caption.height, 26)
     caption.to_the_left(sheet, -5, y + height / 2)

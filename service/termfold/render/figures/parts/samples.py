@@ -181,15 +181,16 @@ def sample_tree(sheet: Sheet, samples: Samples, box: Box) -> None:
 def sample_names(sheet: Sheet, samples: Samples, heatmap: Box, odd: Collection[str | None] = ()) -> None:
     """Under their columns, if there is room. The `odd` ones are red, or else have a red mark."""
     pitch = heatmap.width / len(samples.order)
+    fit = pitch > _NAME_PITCH - 0.01
     for column, name in enumerate(samples.names[sample] for sample in samples.order):
         x, y = heatmap.x + (column + 0.5) * pitch, heatmap.bottom
-        if len(samples.order) <= _MOST_NAMED:
+        if fit:
             sheet.upright_text(
                 x, y + 3, _NAME.clip_middle(name, 100), _ODD if name in odd else _NAME, "right"
             )
         elif name in odd:
             sheet.polygon([(x, y + 1), (x - 2.5, y + 5), (x + 2.5, y + 5)], RED)
-    if len(samples.order) > _MOST_NAMED:
+    if not fit:
         text = f"{counted(len(samples.order), 'sample')}, too many to label"
         sheet.text(heatmap.centre, heatmap.bottom + 11, text, QUIET, "center")
 
