@@ -465,6 +465,26 @@ class EnrichResult(Result, kw_only=True, omit_defaults=True):
     tested_terms: int
 
 
+class Trait(Struct, kw_only=True, omit_defaults=True):
+    """How a cluster's eigengene follows one annotation of the samples."""
+
+    annotation: str
+    p_value: float = 1.0
+    """Corrected for all subtrees and annotations, by permuting the samples."""
+    test: str | None = None
+    """The test that did best. Null if the annotation compares no samples."""
+    statistic: float | None = None
+    """That test's r or F."""
+    raw_p_value: float | None = None
+    """That test's own p-value."""
+    explained: float | None = None
+    """That test's R²."""
+    correlation: float | None = None
+    """Pearson's r, if it is numbers."""
+    highest: str | float | None = None
+    """The group with the highest mean, if it has groups."""
+
+
 class Theme(Struct, kw_only=True, omit_defaults=True):
     """Some of a gene cluster's significant terms that say nearly the same."""
 
@@ -472,16 +492,43 @@ class Theme(Struct, kw_only=True, omit_defaults=True):
     representative: str
     terms: list[str]
     p_value: float
+    hits: int
+    """The cluster's genes that its representative has."""
 
 
 class GeneCluster(Struct, kw_only=True, omit_defaults=True):
     """A subtree whose genes share a function."""
 
     id: int
-    """From 1, in the order that the strategy chose them."""
+    """From 1, in the order that the strategy chose them, but `one_sample` last."""
     size: int
     genes: list[str]
     """In dendrogram order."""
+    label: str
+    """The name of its leading theme."""
+    mean_correlation: float
+    """Over its pairs of genes."""
+    leave_one_out_correlation: float
+    """`mean_correlation` without the sample that adds most to it."""
+    one_sample: str | None
+    """That sample, if under a third of the correlation is left without it."""
+    hub_genes: list[str]
+    """Up to ten, the closest to its eigengene first."""
+    traits: list[Trait]
+    """One for each annotation of the samples."""
+    eigengene: list[float]
+    """First principal component, a value per sample."""
+    mean_profile: list[float]
+    """Mean normalised expression per sample."""
+    label_term: str
+    """The id of the term with that name."""
+    label_p_value: float
+    label_hits: int
+    """How many of its genes that term has."""
+    label_family: str | None
+    """The stem of their symbols, if they are all of one family."""
+    flags: list[str]
+    """Why the label is weak: `few_genes`, `one_family` or `broad`."""
     score: float
     """−log10 of the best adjusted p-value."""
     p_value: float
@@ -490,8 +537,6 @@ class GeneCluster(Struct, kw_only=True, omit_defaults=True):
     """The highest F1 of its significant terms."""
     representative: str
     """The id of the term that the strategy chose it for."""
-    label: str
-    """That term's name."""
     source: str
     """That term's source."""
     terms: list[Term]
@@ -501,10 +546,32 @@ class GeneCluster(Struct, kw_only=True, omit_defaults=True):
     unique_terms: list[str]
     """Ids significant in no other cluster."""
     themes: list[Theme]
-    """`terms`, folded by term clustering."""
+    """`terms`, folded. The weightiest comes first."""
     annotated_share: float
     """The share of its genes in a significant term."""
     keywords: list[Keyword]
+
+
+class TraitCluster(Struct, kw_only=True, omit_defaults=True):
+    """A tight subtree that follows an annotation of the samples, and has no function."""
+
+    id: int
+    """The numbers go on from the last of `clusters`."""
+    size: int
+    genes: list[str]
+    """In dendrogram order."""
+    label: str
+    """The symbols of its first annotated hub genes."""
+    mean_correlation: float
+    """Over its pairs of genes."""
+    leave_one_out_correlation: float
+    """`mean_correlation` without the sample that adds most to it."""
+    one_sample: str | None
+    """That sample, if under a third of the correlation is left without it."""
+    hub_genes: list[str]
+    """Up to ten, the closest to its eigengene first."""
+    traits: list[Trait]
+    """One for each annotation of the samples."""
     eigengene: list[float]
     """First principal component, a value per sample."""
     mean_profile: list[float]
@@ -527,6 +594,8 @@ class GeneRow(Struct, kw_only=True, omit_defaults=True):
     sparse: int | None = None
     flags: list[str] = []
     """`unmapped`, `date`, `unannotated`, `not_in_background` or `imputed`."""
+    trait_cluster: int | None = None
+    """Such a row is in a sparse cluster too."""
 
 
 class Coverage(Struct, kw_only=True, omit_defaults=True):
@@ -565,6 +634,7 @@ class Compression(Result, kw_only=True, omit_defaults=True):
     symbols: dict[str, str] = {}
     """Of the genes that were sent under another name."""
     clusters: list[GeneCluster]
+    trait_clusters: list[TraitCluster]
     sparse: list[SparseCluster]
     tree: list[TreeNode]
     genes: list[GeneRow]

@@ -171,7 +171,8 @@ class Client(BaseClient):
             gene_results: What a table of results holds.
             obo: Your own ontology.
             annotations_file: Your own annotations: a GAF, or a table of genes and terms.
-            gene_ids: Other names for the genes of your own annotations.
+            gene_ids: Other names for the genes of your own annotations, or the genes of a
+                matrix's transcripts.
             gmt: Your own gene sets.
 
         Returns:
@@ -242,7 +243,8 @@ class Client(BaseClient):
             sheet: The sheet of a workbook.
             obo: Your own ontology.
             annotations_file: Your own annotations: a GAF, or a table of genes and terms.
-            gene_ids: Other names for the genes of your own annotations.
+            gene_ids: Other names for the genes of your own annotations, or the genes of a
+                matrix's transcripts.
             gmt: Your own gene sets.
 
         Returns:
@@ -335,7 +337,8 @@ class Client(BaseClient):
             matrix: Your own similarities, in the order of `terms`. Ids are then plain labels.
             obo: Your own ontology.
             annotations_file: Your own annotations: a GAF, or a table of genes and terms.
-            gene_ids: Other names for the genes of your own annotations.
+            gene_ids: Other names for the genes of your own annotations, or the genes of a
+                matrix's transcripts.
             gmt: Your own gene sets.
 
         Returns:
@@ -411,7 +414,8 @@ class Client(BaseClient):
             sheet: The sheet of a workbook.
             obo: Your own ontology.
             annotations_file: Your own annotations: a GAF, or a table of genes and terms.
-            gene_ids: Other names for the genes of your own annotations.
+            gene_ids: Other names for the genes of your own annotations, or the genes of a
+                matrix's transcripts.
             gmt: Your own gene sets.
 
         Returns:
@@ -507,7 +511,8 @@ class Client(BaseClient):
             gene_results: What a table of results holds.
             obo: Your own ontology.
             annotations_file: Your own annotations: a GAF, or a table of genes and terms.
-            gene_ids: Other names for the genes of your own annotations.
+            gene_ids: Other names for the genes of your own annotations, or the genes of a
+                matrix's transcripts.
             gmt: Your own gene sets.
 
         Returns:
@@ -567,7 +572,7 @@ class Client(BaseClient):
 
         Genes are joined into a tree by their correlation, each branch is tested for enriched terms,
         and the best branches that do not overlap become the clusters. There is no number of clusters
-        to choose.
+        to choose. Each cluster is also tested against each annotation of the samples.
 
         Args:
             data: an expression matrix with a row per gene. As a path, a DataFrame, or rows of
@@ -584,8 +589,8 @@ class Client(BaseClient):
             alpha: The highest adjusted p that counts. Default: `0.05`.
             min_term_size: In genes of the background.
             max_term_size: In genes of the background.
-            normalize: `auto`: `log_cpm` for counts, `log2` for other non-negative data above 100.
-                Default: `"auto"`.
+            normalize: `auto`: `log_cpm` for counts, and `log2` for other values that are not
+                logged. Default: `"auto"`.
             strategy: Choose nodes by lowest p, largest size, highest F1, or at a fixed `height`.
                 Default: `"best"`.
             height: Where the strategy `height` cuts.
@@ -611,13 +616,14 @@ class Client(BaseClient):
             linkage: Your own tree over the rows, as a SciPy linkage.
             obo: Your own ontology.
             annotations_file: Your own annotations: a GAF, or a table of genes and terms.
-            gene_ids: Other names for the genes of your own annotations.
+            gene_ids: Other names for the genes of your own annotations, or the genes of a
+                matrix's transcripts.
             gmt: Your own gene sets.
 
         Returns:
             The dendrogram, cut into functional clusters. Its fields are unplaced, warnings, tables,
-            provenance, symbols, clusters, sparse, tree, genes, coverage, samples, tested_nodes,
-            tested_terms, background_size.
+            provenance, symbols, clusters, trait_clusters, sparse, tree, genes, coverage, samples,
+            tested_nodes, tested_terms, background_size.
 
         Example:
             result = termfold.compress("counts.tsv")  # or client.compress(…)
@@ -698,7 +704,8 @@ class Client(BaseClient):
             matrix: Your own similarities, in the order of `terms`. Ids are then plain labels.
             obo: Your own ontology.
             annotations_file: Your own annotations: a GAF, or a table of genes and terms.
-            gene_ids: Other names for the genes of your own annotations.
+            gene_ids: Other names for the genes of your own annotations, or the genes of a
+                matrix's transcripts.
             gmt: Your own gene sets.
 
         Returns:
@@ -786,7 +793,8 @@ class Client(BaseClient):
             matrix: Your own similarities, in the order of `terms`. Ids are then plain labels.
             obo: Your own ontology.
             annotations_file: Your own annotations: a GAF, or a table of genes and terms.
-            gene_ids: Other names for the genes of your own annotations.
+            gene_ids: Other names for the genes of your own annotations, or the genes of a
+                matrix's transcripts.
             gmt: Your own gene sets.
 
         Returns:
@@ -879,7 +887,8 @@ class Client(BaseClient):
             labels: Your own cluster for each of `terms`.
             obo: Your own ontology.
             annotations_file: Your own annotations: a GAF, or a table of genes and terms.
-            gene_ids: Other names for the genes of your own annotations.
+            gene_ids: Other names for the genes of your own annotations, or the genes of a
+                matrix's transcripts.
             gmt: Your own gene sets.
 
         Returns:
@@ -957,7 +966,8 @@ class Client(BaseClient):
             clusterings: By name: the cluster of each of `terms`.
             obo: Your own ontology.
             annotations_file: Your own annotations: a GAF, or a table of genes and terms.
-            gene_ids: Other names for the genes of your own annotations.
+            gene_ids: Other names for the genes of your own annotations, or the genes of a
+                matrix's transcripts.
             gmt: Your own gene sets.
 
         Returns:
