@@ -47,6 +47,10 @@ class Dendrogram:
         children = np.where(self.children < self.leaves, self.starts[self.children], self.children)
         return np.column_stack([children, self.heights, self.sizes[self.leaves :]])
 
+    def cut(self, height: float) -> Indices:
+        """The largest subtrees that have no merge above `height`."""
+        return self.largest(self.below(height))
+
     def below(self, height: float) -> Mask:
         """The nodes that have no merge above `height`."""
         low = [True] * self.leaves

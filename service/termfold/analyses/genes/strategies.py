@@ -49,7 +49,7 @@ def significant_nodes(
 ) -> Candidates:
     """With a `height`, only the subtrees at it are tested."""
     tree, genes = subtrees.tree, subtrees.genes
-    nodes = np.arange(len(tree.sizes)) if height is None else tree.largest(tree.below(height))
+    nodes = np.arange(len(tree.sizes)) if height is None else tree.cut(height)
     fits = (tree.sizes >= request.min_size) & (tree.sizes <= request.max_size) & ~subtrees.level
     nodes = nodes[fits[nodes]]
     log_p, f1 = _scores(tree.starts[nodes], tree.sizes[nodes], genes, tester)

@@ -134,7 +134,7 @@ class RowGenes:
     def _table(self) -> Table:
         """A header is one more row, of an id that no matrix has."""
         assert self.table
-        grid = grids_of(self.table, "/gene_ids", None, self.limits, prefer_tabs=True)[0]
+        grid = grids_of(self.table, "/gene_ids", None, self.limits)[0]
         rows = grid.all_rows(-1, 4 * self.limits.distinct_genes, self.limits)
         rows = [row for row in rows if row.filled > 1] or rows
         return Table(grid, aligned(None, rows), rows)

@@ -39,7 +39,7 @@ S = TypeVar("S", bound=Subtree)
 _PROFILE_POINTS = 300
 _SIZE: Field[Any] = Field("Genes", "count", lambda each: each.size)
 _EXPRESSION: list[Field[Any]] = [
-    Field("Follows", "text", lambda each: "; ".join(map(trait_text, followed(each)[:3])) or None),
+    Field("Follows", "words", lambda each: [*map(trait_text, followed(each))] or None),
     Field("Mean r", "number", lambda each: each.mean_correlation, "Over its pairs of genes."),
     Field(
         "Less one sample",
