@@ -33,6 +33,7 @@ class RankedSet(NamedTuple):
 
     scores: NDArray[np.float64]  # of all genes, falling
     members: NDArray[np.intp]  # the places of its own, rising
+    leading: Sequence[str]  # the genes of its leading edge, the most extreme first
 
 
 @dataclass(frozen=True)

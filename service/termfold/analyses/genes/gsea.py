@@ -103,7 +103,8 @@ def _test(ranking: Ranking, genes: Indices, request: EnrichRequest, library: Lib
                 flags=[BROAD] if library.is_broad[terms[row]] else [],
             )
             found[way].append(term)
-            tested.ranked_sets[list_name, label.id] = RankedSet(scores, positions)
+            leading = names[np.sort(edge)[:: -1 if score < 0 else 1]].tolist()
+            tested.ranked_sets[list_name, label.id] = RankedSet(scores, positions, leading)
     for way, its in found.items():
         tested.terms += sorted(its, key=lambda term: (term.raw_p_value, -abs(term.nes or 0), term.id))
         summary = ListSummary(

@@ -217,7 +217,7 @@ def _notices(lists: Sequence[GeneList], tables: Sequence[_Table], request: Enric
         detail = "; ".join(rules) + (f"; and so on for {len(told):,} lists." if told[2:] else ".")
         if request.background is None and told[0].background:
             detail += f" The background is {told[0].background_made} ({len(told[0].background):,})."
-        notices.append(Notice("significant_genes", detail))
+        notices.append(Notice("significant_genes", f"{detail} Genes in no list count as left out."))
     cut = (
         each for each, table in zip(lists, tables, strict=True) if table.p is not None and not each.background
     )

@@ -73,7 +73,7 @@ def _enrichment_by_list(result: Clustering) -> Columns:
         return {}
     found = {name: [member.by_list.get(name) for member in result.terms] for name in result.lists}
     return {
-        f"enrichment:{name}": numbers([each and each.enrichment for each in its])
+        f"enrichment:{name}": numbers([each.enrichment if each else None for each in its])
         for name, its in found.items()
     }
 

@@ -47,7 +47,7 @@ def of_theme(sheet: Sheet, outcome: Outcome[Themes], options: OutputOptions) -> 
     term, names, panels = words.member(theme.label_term), list(theme.by_list), []
     for name in names[:_MOST_LISTS]:
         ranked = next(filter(None, (outcome.ranked_sets.get((name, id_)) for id_ in (term.id, *term.inputs))))
-        genes = sorted(result.symbols.get(gene, gene) for gene in theme.by_list[name].genes)
+        genes = [result.symbols.get(gene, gene) for gene in ranked.leading]
         finding = words.finding(term, name) or Finding()
         panels.append(Panel("", name, finding, ranked, f"cluster-{theme.id}", genes))
     _draw(sheet, panels)
@@ -97,7 +97,7 @@ def _head(panel: Panel, contrast: str, width: float) -> Paragraph:
 
 
 def _panel(sheet: Sheet, box: Box, panel: Panel) -> None:
-    scores, members = panel.ranked
+    scores, members, _ = panel.ranked
     curve, falls = running_score(scores, members), panel.finding.falls
     colour, peak = BLUE if falls else RED, int(curve.argmin() if falls else curve.argmax())
     ranks = Axis.rounded(0, len(scores), box.x, box.right, whole=True)
