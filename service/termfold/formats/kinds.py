@@ -9,7 +9,7 @@ import msgspec
 from termfold.errors import Invalid, Unreadable, UnsupportedMedia
 from termfold.formats.gmt import is_gmt
 from termfold.formats.json import json_in, top_level
-from termfold.formats.tables.cells import MISSING, number
+from termfold.formats.tables.cells import MISSING, is_number, number
 from termfold.formats.tables.column_names import has_role, split_list
 from termfold.formats.tables.gene_column import KnownShare
 from termfold.formats.tables.geo import is_geo
@@ -91,7 +91,7 @@ def _of_grid(grid: Grid, known_share: KnownShare) -> Guess:
         return Guess("matrix")
     if firsts[0].startswith(">") and any(map(_SEQUENCE.fullmatch, firsts)):
         return Guess("unknown")
-    if square_head(grid) or (grid.arrow is not None and "similarity" in grid.arrow.column_names):
+    if _is_square(grid):
         return Guess("terms", sure=False)
     if holds_sets(grid, known_share):
         return Guess("gene_sets", sure=False)
@@ -101,6 +101,14 @@ def _of_grid(grid: Grid, known_share: KnownShare) -> Guess:
     lines = [(grid.delimiter or " ").join(filter(None, row.cells[:200]))[:2_000] for row in table.rows]
     kind = _of_names(lines, known_share)
     return Guess(kind, kind == "unknown" or (kind == "terms" and any(map(is_term, lines))))
+
+
+def _is_square(grid: Grid) -> bool:
+    """A row of counts is no header, though the same numbers may stand in a column."""
+    if grid.arrow is not None and "similarity" in grid.arrow.column_names:
+        return True
+    header = square[0].header if (square := square_head(grid)) else []
+    return bool(header) and (header[0].lower() in ("", "id") or not any(map(is_number, header)))
 
 
 def _top_of(grid: Grid) -> Table:
