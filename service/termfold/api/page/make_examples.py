@@ -7,6 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+from scipy import stats
 
 import termfold
 from termfold.model.common import Matrix, Request
@@ -24,20 +26,54 @@ MODULES: dict[str, list[float]] = {
     "GO:0005201": [0, -2, 1, 1, -1.5, 1],  # extracellular matrix structural constituent
     "GO:0005681": [-1, 1.5, -1.5, 1.5, 0, 0],  # spliceosomal complex
 }
+# The terms that respond to the simulated interferon, the share of their genes that do, and their log2 change.
+RESPONSES = {
+    "GO:0140888": (0.7, 2.6),  # interferon-mediated signaling pathway
+    "GO:0051607": (0.45, 2.6),  # defense response to virus
+    "GO:0048002": (0.6, 1.8),  # antigen processing and presentation of peptide antigen
+    "GO:0051301": (0.35, -1.5),  # cell division
+    "GO:0006260": (0.45, -1.3),  # DNA replication
+}
+
+
+def human_genes(term: str | None = None) -> NDArray[np.str_]:
+    """The symbols of a term's genes, or of all that are annotated."""
+    reference = open_catalog(()).select(Request(), OwnReference())
+    assert reference.annotations
+    members = reference.annotations.term_genes
+    rows = members[[reference.ontology.index[term]]].indices if term else np.unique(members.indices)
+    return np.asarray(reference.annotations.genes.symbols[rows], np.str_)
+
+
+def simulate_deseq2(random: np.random.Generator) -> None:
+    """Wald tests of three samples against three, with the errors that negative binomial counts would give."""
+    genes = random.choice(human_genes(), 7_700, replace=False)
+    effects = dict(
+        zip(genes, random.normal(0, 1, len(genes)) * (random.random(len(genes)) < 0.06), strict=True)
+    )
+    for term, (share, change) in RESPONSES.items():
+        responding = (gene for gene in human_genes(term) if random.random() < share)
+        effects |= {gene: change * random.gamma(6, 1 / 6) for gene in responding}
+    truth = pd.Series(effects).sort_index()
+    mean = random.lognormal(5.5, 1.9, len(truth))
+    error = np.sqrt(2 / 3 * (2 / mean + random.lognormal(-3.6, 0.5, len(truth)))) / np.log(2)
+    change = truth + random.normal(0, error)
+    table = pd.DataFrame({"baseMean": mean, "log2FoldChange": change, "lfcSE": error, "stat": change / error})
+    table["pvalue"] = 2 * stats.norm.sf(table["stat"].abs())
+    tested = mean > 8  # DESeq2 adjusts no p-value of a gene with few reads
+    table.loc[tested, "padj"] = stats.false_discovery_control(table["pvalue"][tested])
+    table = table.round({"baseMean": 0, "log2FoldChange": 2, "lfcSE": 2, "stat": 2}).astype({"baseMean": int})
+    table.to_csv(FOLDER / "simulated-deseq2.csv", index_label="gene", float_format="%.3g", na_rep="NA")
 
 
 def simulate_expression(random: np.random.Generator) -> None:
     """Noise over real human genes, in which some genes of each module follow its time course."""
-    reference = open_catalog(()).select(Request(), OwnReference())
-    assert reference.annotations
-    members = reference.annotations.term_genes
-    symbols = reference.annotations.genes.symbols
     courses: dict[str, Matrix] = {}
     for term, course in MODULES.items():
-        genes = symbols[members[[reference.ontology.index[term]]].indices]
+        genes = human_genes(term)
         size = min(len(genes), int(random.integers(25, 70)))
         courses |= dict.fromkeys(random.choice(genes, size, replace=False), np.repeat(course, 3))
-    others = [each for each in symbols[np.unique(members.indices)] if each not in courses]
+    others = [each for each in human_genes() if each not in courses]
     courses |= dict.fromkeys(random.choice(others, 500, replace=False), np.zeros(len(HOURS)))
     names = [f"sim_{hour:02}h_{column % 3 + 1}" for column, hour in enumerate(HOURS)]
     matrix = pd.DataFrame(courses, index=names).T.sort_index()
@@ -59,3 +95,4 @@ if __name__ == "__main__":
     enrich("genes.txt", "terms.tsv")
     enrich("gene-lists.tsv", "terms-by-list.tsv", "list")
     simulate_expression(np.random.default_rng(1))
+    simulate_deseq2(np.random.default_rng(1))
