@@ -6,6 +6,7 @@ from pathlib import Path
 
 from termfold.analyses import Analysis
 from termfold.analyses.context import Context
+from termfold.analyses.terms.glossary import Glossary
 from termfold.errors import check_limit
 from termfold.formats.envelope import Part, open_envelope, open_files
 from termfold.formats.kinds import kind_or_unknown
@@ -63,7 +64,7 @@ def analyse(job: Job) -> Outcome[Result]:
     result.warnings = [*contents.warnings, *result.warnings]
     result.warnings += [notice for notice in used.warnings if notice not in result.warnings]
     result.tables = contents.tables
-    return replace(outcome, sent=contents.sent)
+    return replace(outcome, sent=contents.sent, gloss=Glossary(job.request, used.ontology))
 
 
 def check_format(job: Job, format: Format) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 import httpx
 
 from tests.benchmarks.timing import Row, median_seconds
-from tests.browser.chromium import chromium
+from tests.browser.browsers import launched
 from tests.oracles.terms import plain_go
 from tests.support import SHARED
 
@@ -15,7 +15,7 @@ OPENING_SECONDS = 2
 
 
 def rows(server):
-    with httpx.Client(base_url=server.url, timeout=300) as http, chromium() as browser:
+    with httpx.Client(base_url=server.url, timeout=300) as http, launched() as browser:
         for work, path, body, most_megabytes in cases():
             yield from measure(http, browser, work, path, body, most_megabytes)
 

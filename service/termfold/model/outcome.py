@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Generic, Literal, NamedTuple, TypeVar
 
@@ -34,6 +34,13 @@ class RankedSet(NamedTuple):
     members: NDArray[np.intp]  # the places of its own, rising
 
 
+class Gloss(NamedTuple):
+    """What is known of a term's id, where a result does not say it."""
+
+    name: str | None = None
+    definition: str | None = None
+
+
 @dataclass(frozen=True)
 class Outcome(Generic[R_co]):
     result: R_co
@@ -48,3 +55,4 @@ class Outcome(Generic[R_co]):
     ranked_sets: Mapping[tuple[str, str], RankedSet] = field(default_factory=dict)  # GSEA: by list and term
     used: frozenset[Use] = frozenset()
     sent: SentRows | None = None
+    gloss: Callable[[str], Gloss] = lambda term: Gloss()

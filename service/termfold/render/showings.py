@@ -32,7 +32,7 @@ if TYPE_CHECKING:
         treemap,
     )
     from termfold.render.figures.parts.sheet import Sheet
-    from termfold.render.report import clusterings, comparisons, compressions, methods, terms  # noqa: F401
+    from termfold.render.report import clusterings, comparisons, compressions, methods, terms, themes  # noqa: F401
     from termfold.render.report.elements import View
 
 
@@ -93,7 +93,12 @@ _CLUSTERING = Showing(
 
 _SHOWINGS: dict[type[Result], Showing] = {
     Clustering: _CLUSTERING,
-    Themes: replace(_CLUSTERING, figures=[_BARS, _LISTS, _TREEMAP], methods=lambda: report.methods.themes),
+    Themes: replace(
+        _CLUSTERING,
+        figures=[_BARS, _LISTS, _TREEMAP],
+        view=lambda: report.themes.themes_view,
+        methods=lambda: report.methods.themes,
+    ),
     KappaClustering: replace(
         _CLUSTERING,
         figures=[_BARS, _LISTS, _NETWORK, _NETWORK_P, _HEATMAP, _TREE, _TREEMAP],

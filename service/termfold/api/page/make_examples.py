@@ -28,12 +28,13 @@ MODULES: dict[str, list[float]] = {
 }
 # The terms that respond to the simulated interferon, the share of their genes that do, and their log2 change.
 RESPONSES = {
-    "GO:0140888": (0.7, 2.6),  # interferon-mediated signaling pathway
-    "GO:0051607": (0.45, 2.6),  # defense response to virus
-    "GO:0048002": (0.6, 1.8),  # antigen processing and presentation of peptide antigen
-    "GO:0051301": (0.35, -1.5),  # cell division
-    "GO:0006260": (0.45, -1.3),  # DNA replication
+    "GO:0140888": (0.35, 2.2),  # interferon-mediated signaling pathway
+    "GO:0051607": (0.2, 2.2),  # defense response to virus
+    "GO:0048002": (0.3, 1.6),  # antigen processing and presentation of peptide antigen
+    "GO:0051301": (0.18, -1.3),  # cell division
+    "GO:0006260": (0.22, -1.2),  # DNA replication
 }
+STIMULATED = "BST2 IFI6 IFIH1 IFIT1 IFIT3 IFITM1 IRF7 ISG15 MX1 OAS1 OAS2 RSAD2 STAT1 STAT2 USP18"
 
 
 def human_genes(term: str | None = None) -> NDArray[np.str_]:
@@ -47,13 +48,14 @@ def human_genes(term: str | None = None) -> NDArray[np.str_]:
 
 def simulate_deseq2(random: np.random.Generator) -> None:
     """Wald tests of three samples against three, with the errors that negative binomial counts would give."""
-    genes = random.choice(human_genes(), 7_700, replace=False)
+    genes = random.choice(human_genes(), 7_850, replace=False)
     effects = dict(
         zip(genes, random.normal(0, 1, len(genes)) * (random.random(len(genes)) < 0.06), strict=True)
     )
     for term, (share, change) in RESPONSES.items():
         responding = (gene for gene in human_genes(term) if random.random() < share)
         effects |= {gene: change * random.gamma(6, 1 / 6) for gene in responding}
+    effects |= {gene: 4.5 * random.gamma(12, 1 / 12) for gene in STIMULATED.split()}
     truth = pd.Series(effects).sort_index()
     mean = random.lognormal(5.5, 1.9, len(truth))
     error = np.sqrt(2 / 3 * (2 / mean + random.lognormal(-3.6, 0.5, len(truth)))) / np.log(2)

@@ -14,6 +14,7 @@ from termfold.model.comparison import (
 )
 from termfold.model.outcome import Outcome
 from termfold.render.report.elements import Fact, Field, Listing, T, View, facts_of, table
+from termfold.render.report.terms import id_fields
 from termfold.render.wording import counted
 
 DIFFERENCE_SCORE: Field[Scores] = Field(
@@ -48,6 +49,7 @@ def cutoffs_view(outcome: Outcome[CutoffsResult]) -> View:
         headline=f"The recommended cutoff is {result.recommended:g}",
         facts=facts_of(best.scores, _SCORES),
         tables=[cutoffs],
+        cutoff=result.recommended,
     )
 
 
@@ -68,7 +70,7 @@ def compare_view(outcome: Outcome[CompareResult]) -> View:
         for each in result.methods
         if each.labels
     ]
-    terms = table("Terms", range(len(result.terms)), [Field("Id", "id", result.terms.__getitem__), *labels])
+    terms = table("Terms", range(len(result.terms)), [*id_fields(outcome, result.terms), *labels])
     failed = sum(each.error is not None for each in result.methods)
     return View(
         analysis="Comparison of methods",
@@ -90,13 +92,7 @@ def metrics_view(outcome: Outcome[MetricsResult]) -> View:
 
 
 def _score_fields(scores_of: Callable[[T], Scores | None]) -> list[Field[T]]:
-    def through(field: Field[Scores]) -> Field[T]:
-        def value(record: T) -> object:
-            return field.value(scores) if (scores := scores_of(record)) else None
-
-        return Field(field.title, field.kind, value, field.help)
-
-    return list(map(through, _SCORES))
+    return [field.of(scores_of) for field in _SCORES]
 
 
 def _concordance(between: Concordance) -> Listing:

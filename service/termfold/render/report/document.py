@@ -15,14 +15,16 @@ from termfold.model.common import Result
 from termfold.model.compression import Compression
 from termfold.model.outcome import Outcome
 from termfold.model.transfer import OutputOptions
-from termfold.render.report.assets import Assets
-from termfold.render.report.elements import View, plain
+from termfold.render.report import assets
+from termfold.render.report.elements import Column, View, plain
 from termfold.render.report.gene_tree import gene_tree
 from termfold.render.report.methods import STRATEGIES, Methods, methods_of
+from termfold.render.report.notes import notes_of
 from termfold.render.report.pictures import InlineFigure, check_choice, pictures_of
-from termfold.render.report.unplaced import unplaced_summary, unplaced_table
 from termfold.render.showings import showing_of
 from termfold.render.wording import counted
+
+_MOST_TABLES = 12  # whose reading is told, and the most columns of each
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Variant:
     methods: Methods
 
 
-def document(outcome: Outcome[Result], options: OutputOptions, assets: Assets) -> Iterator[str]:
+def document(outcome: Outcome[Result], options: OutputOptions) -> Iterator[str]:
     result = outcome.result
     check_choice(outcome, options)
     chosen = result.provenance.options.get("strategy", "")
@@ -54,8 +56,13 @@ def document(outcome: Outcome[Result], options: OutputOptions, assets: Assets) -
             chosen=parts[chosen],
             strategies=STRATEGIES,
             tree=tree,
-            unplaced=unplaced_table(result.unplaced),
-            unplaced_summary=unplaced_summary(result.unplaced),
+            notes=notes_of(result),
+            about={
+                "symbols": result.symbols,
+                "tables": result.tables[:_MOST_TABLES],
+                "used": result.provenance,
+            },
+            most=_MOST_TABLES,
         )
     )
 
@@ -63,6 +70,10 @@ def document(outcome: Outcome[Result], options: OutputOptions, assets: Assets) -
 def _part(name: str, outcome: Outcome[Result], options: OutputOptions) -> Variant:
     view = showing_of(type(outcome.result)).view()(outcome)
     view.tables = [table for table in view.tables if table.columns]
+    for table in view.tables:
+        ids = next((column.cells for column in table.columns if column.title == "Id"), [])
+        if any(definitions := [outcome.gloss(term).definition for term in ids]):
+            table.columns.append(Column("Definition", "prose", "", definitions))
     return Variant(name, view, pictures_of(outcome, options), methods_of(outcome))
 
 

@@ -6,13 +6,16 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from termfold.model.common import Keyword, TreeNode
+from termfold.model.common import Keyword, Result, TreeNode
 
 T = TypeVar("T")
-# How a cell is shown, sorted and searched. A `cluster` cell holds a card's key, or a list of them.
+# How a cell is shown, sorted and searched. A `cluster` cell holds a card's key, or a list of them, and a
+# `themes` cell a list of keys that are shown by their titles. `names` are `words` on lines of their own.
+# `prose` is shortened, and is not searched.
 Kind = Literal[
-    "name", "id", "text", "words", "gene", "genes", "cluster", "count", "number", "p", "share", "profile"
-]
+    "name", "id", "text", "words", "names", "prose", "list", "gene", "genes", "cluster", "themes",
+    "count", "number", "p", "share", "profile",
+]  # fmt: skip
 
 
 class Fact(NamedTuple):
@@ -30,6 +33,15 @@ class Field(NamedTuple, Generic[T]):
     value: Callable[[T], Any]
     help: str = ""
 
+    def of(self, part: Callable[[Any], T | None]) -> "Field[Any]":
+        """The same column, for records that may hold such a record."""
+        return Field(
+            self.title,
+            self.kind,
+            lambda record: None if (its := part(record)) is None else self.value(its),
+            self.help,
+        )
+
 
 class Column(Struct):
     title: str
@@ -43,6 +55,7 @@ class Listing(Struct):
     columns: list[Column]
     in_cards: bool  # a cluster's card shows its rows
     marks_terms: bool  # row i is what figures call `term-i`
+    ranks: list[int] | None = None  # the order of its rows in a card, if not by p
 
 
 class Card(Struct, kw_only=True):
@@ -52,6 +65,7 @@ class Card(Struct, kw_only=True):
     title: str
     colour: str
     facts: list[Fact]
+    definition: str | None = None
     keywords: list[Keyword] = []
     genes: list[str]
     rows: tuple[int, int] | None = None  # its place in the gene tree
@@ -70,9 +84,11 @@ class View(Struct, kw_only=True):
     headline: str
     facts: list[Fact]
     tables: list[Listing]
+    overview: Listing | None = None  # the answer at a glance, above the figures
     is_empty: bool = False  # no term or gene was placed
     cards: list[Card] = []
     nodes: dict[int, Branching] = {}
+    cutoff: float | None = None  # the one that it advises
 
 
 def table(
@@ -99,6 +115,12 @@ def p_cell(p_value: float | None, log10_p: float | None) -> float | str | None:
     if p_value or log10_p is None:
         return p_value
     return f"{10 ** (log10_p % 1):.3f}e{math.floor(log10_p)}"
+
+
+def organism_facts(result: Result) -> list[Fact]:
+    used = result.provenance
+    name = f"{used.annotations}, by human orthologs" if used.orthologs else used.annotations
+    return [Fact("Annotations", "text", name)] if name else []
 
 
 def card_key(cluster: int | None, sparse: int | None = None) -> str | None:

@@ -5,6 +5,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from termfold.model.compression import Compression
 from termfold.model.outcome import Outcome
@@ -20,7 +21,7 @@ class InlineFigure:
     name: str
     title: str
     svg: Markup
-    cluster: int | None = None
+    options: dict[str, Any]  # those that ask the service for it
 
 
 def check_choice(outcome: Outcome[Any], options: OutputOptions) -> None:
@@ -33,15 +34,18 @@ def pictures_of(outcome: Outcome[Any], options: OutputOptions) -> list[InlineFig
     """The one that `options` ask for comes first."""
 
     def picture(name: str, title: str, **wanted: Any) -> InlineFigure:
-        asked = OutputOptions(top=options.top, **wanted)
-        return InlineFigure(name, title, _inline(draw(outcome, asked).save("svg")), asked.cluster)
+        asked = replace(options, **{"figure": None, "cluster": None, "show_sparse": False} | wanted)
+        return InlineFigure(name, title, _inline(draw(outcome, asked).save("svg")), wanted)
 
     result, pictures = outcome.result, []
     for figure in sorted(figures_of(outcome), key=lambda figure: figure.name != options.figure):
         if figure.per_cluster:
             ids = [cluster.id for cluster in result.clusters]
             drawn = [each for each in ids if each <= _CLUSTERS_DRAWN or each == options.cluster]
-            pictures += [picture(f"cluster-{each}", figure.title, cluster=each) for each in drawn]
+            pictures += [
+                picture(f"{figure.name}-{each}", figure.title, figure=figure.name, cluster=each)
+                for each in drawn
+            ]
         else:
             pictures.append(picture(figure.name, figure.title, figure=figure.name))
     if isinstance(result, Compression) and result.sparse:

@@ -1,23 +1,6 @@
 // A form field for an option, made from its description in the OpenAPI document.
 import { el } from "../../../render/report/static/dom.js";
-
-// Where an option's own name would say little to a newcomer.
-const LABELS = {
-  alpha: "Significance level",
-  ic: "Information content",
-  id_column: "Id column",
-  max_p: "Highest p-value",
-  max_size: "Largest cluster",
-  min_kappa: "Lowest kappa",
-  min_size: "Smallest cluster",
-  p_column: "P-value column",
-  top: "Clusters in figures",
-  tree_fdr: "Tree-wide FDR",
-};
-
-export const labelOf = (name) => LABELS[name] ?? name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
-export const withCode = (text) =>
-  text.split("`").map((piece, at) => (at % 2 ? el("code", {}, piece) : piece));
+import { helpOf, labelOf } from "./words.js";
 
 // Each control has its element and a way to read its value, which is undefined when left out.
 function checkbox(option, value) {
@@ -76,20 +59,31 @@ function control(option, value) {
   return option.schema.type === "array" ? checkboxes(option, choices, value) : select(option, choices, value);
 }
 
+// What the server accepts, for when it refuses a value.
+function ruleOf({ type, items, ...limits }) {
+  const words = { exclusiveMinimum: "above", minimum: "at least", maximum: "at most" };
+  const bounds = Object.keys(words).filter((name) => name in limits);
+  const range = bounds.map((name) => `${words[name]} ${limits[name].toLocaleString("en")}`).join(" and ");
+  const noun = { number: "a number", integer: "a whole number" }[type];
+  if (items) return ruleOf(items)?.replace(/^a (.*?number)/, "$1s");
+  return noun && [noun, range].filter(Boolean).join(", ");
+}
+
 // The field keeps its value in `values`, and then calls `changed`.
 export function fieldOf(option, values, changed) {
-  const id = `option-${option.name}`;
+  const [id, label, rule] = [
+    `${changed ? "option" : "figure"}-${option.name}`,
+    labelOf(option.name),
+    ruleOf(option.schema),
+  ];
   const [node, read] = control(option, values.get(option.name));
-  Object.assign(node, { id, ariaLabel: labelOf(option.name) }).setAttribute("aria-describedby", `${id}-help`);
+  Object.assign(node, { id, ariaLabel: label }).setAttribute("aria-describedby", `${id}-help`);
+  if (rule) node.dataset.rule = `${label} must be ${rule}.`;
   node.addEventListener("change", () => {
     if (read() === undefined) values.delete(option.name);
     else values.set(option.name, read());
     changed?.();
   });
-  // Warnings and errors use the option's own name, so it is shown too.
-  const help = withCode(
-    `${option.description.replace(/ Default: .*/, "").replace("Left out", "By default")}${option.name in LABELS ? ` \`${option.name}\`` : ""}`,
-  );
-  const label = el("label", { for: id }, labelOf(option.name));
-  return el("div", { class: "field" }, label, node, el("p", { class: "quiet", id: `${id}-help` }, help));
+  const help = el("p", { class: "quiet", id: `${id}-help` }, helpOf(option));
+  return el("div", { class: "field", hidden: option.hidden }, el("label", { for: id }, label), node, help);
 }

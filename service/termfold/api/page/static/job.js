@@ -1,6 +1,6 @@
-// One piece of work at a time, with its progress, a way to cancel it, and what went wrong.
+// Pieces of work, each with its progress and a way to cancel it, and what went wrong.
 import { button, el, fill } from "../../../render/report/static/dom.js";
-import { withCode } from "./fields.js";
+import { inOwnWords, reveal } from "./words.js";
 
 const TITLES = {
   0: "No answer from the server",
@@ -12,68 +12,56 @@ const TITLES = {
   503: "The server is busy",
   504: "This took too long",
 };
-const [progress, problem] = [document.querySelector("#progress"), document.querySelector("#problem")];
-let running = null;
+const problem = document.querySelector("#problem");
 
-document.querySelector("#cancel").addEventListener("click", () => running.abort());
-
-// Opens the field that a problem points to.
-function markField(pointer) {
-  const field = document.getElementById(`option-${pointer?.slice(1)}`);
-  if (!field) return;
-  field.ariaInvalid = true;
-  field.closest("details")?.setAttribute("open", "");
-}
-
-function openOwnFiles() {
-  document.querySelector("#own-files").open = true;
-  document.querySelector("#own-files button").focus();
-}
-
-function showProblem(error, again) {
-  const isCancelled = error.name === "AbortError";
-  const isInput = error.status >= 400 && error.status < 500 && error.status !== 401;
-  const advice =
-    "If this is another kind of input, pick it under Analysis. Columns, options and your own files can be changed there too.";
-  fill(
-    problem,
-    el("h2", {}, isCancelled ? "Cancelled" : (TITLES[error.status] ?? "Something went wrong")),
-    !isCancelled && el("p", {}, withCode(error.message)),
-    isInput && error.message.includes("`annotations`") && button("Use another organism", openOwnFiles),
-    isInput ? el("p", { class: "quiet" }, advice) : button("Try again", again),
-  );
-  problem.classList.toggle("failed", !isCancelled);
-  problem.hidden = false;
+export function showProblem(title, ...content) {
+  fill(problem, el("h2", {}, title), content);
+  problem.hidden = !title;
   problem.scrollIntoView({ block: "nearest" });
-  markField(error.pointer);
 }
 
-// Starting a job cancels the one before it.
-export async function startJob(work, failed) {
-  running?.abort();
-  const controller = (running = new AbortController());
-  const [started, bar] = [Date.now(), progress.querySelector("progress")];
-  const report = (step, share) => {
-    if (running !== controller) return;
-    progress.querySelector("#step").textContent = `${step}…`;
+function showError(error, again) {
+  if (error.name === "AbortError") return showProblem("Cancelled", button("Try again", again));
+  const isInput = error.status >= 400 && error.status < 500 && error.status !== 401;
+  const field = reveal(error.pointer?.split("/")[1]);
+  if (field) field.ariaInvalid = true;
+  const isOutOfRange = error.code === "invalid_option" && / cannot be '/.test(error.message);
+  showProblem(
+    TITLES[error.status] ?? "Something went wrong",
+    el("p", {}, (isOutOfRange && field?.dataset.rule) || inOwnWords(error.message)),
+    isInput
+      ? el("p", { class: "quiet" }, "A file's role, its columns and the options can be changed in the panel.")
+      : button("Try again", again),
+  );
+}
+
+// Its `done` gives what `work` returns, or nothing after a failure. `drop` ends it without a word.
+export function startJob(work, again = () => startJob(work)) {
+  const controller = new AbortController();
+  const [step, seconds] = [el("span", { role: "status" }), el("span", { class: "quiet" })];
+  const bar = el("progress", { "aria-label": "Progress" });
+  const cancel = button("Cancel", () => controller.abort(), { class: "end" });
+  const node = el("div", { class: "panel bar" }, step, seconds, cancel, bar);
+  const report = (text, share) => {
+    step.textContent = `${text}…`;
     if (share == null) bar.removeAttribute("value");
     else bar.value = share;
   };
-  const tick = () =>
-    (progress.querySelector("#seconds").textContent = `${Math.floor((Date.now() - started) / 1000)} s`);
-  const clock = setInterval(tick, 1000);
+  const started = Date.now();
+  const clock = setInterval(() => fill(seconds, `${Math.round((Date.now() - started) / 1000)} s`), 1000);
   for (const field of document.querySelectorAll("[aria-invalid]")) field.ariaInvalid = null;
-  [progress.hidden, problem.hidden] = [false, true];
-  tick();
+  problem.hidden = true;
+  document.querySelector("#jobs").append(node);
   report("Starting");
-  try {
-    await work({ signal: controller.signal, report });
-  } catch (error) {
-    if (running !== controller) return;
-    failed?.();
-    showProblem(error, () => startJob(work, failed));
-  } finally {
-    clearInterval(clock);
-    if (running === controller) progress.hidden = true;
-  }
+  const done = work({ signal: controller.signal, report })
+    .catch((error) => (node.isConnected ? showError(error, again) : undefined))
+    .finally(() => {
+      clearInterval(clock);
+      node.remove();
+    });
+  const drop = () => {
+    node.remove();
+    controller.abort();
+  };
+  return { done, drop };
 }

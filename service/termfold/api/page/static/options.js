@@ -1,68 +1,78 @@
-// The options and columns of the chosen analysis, in the side panel.
-import { fill } from "../../../render/report/static/dom.js";
-import { columnOptionsOf, isColumnOption } from "./analyses.js";
+// The analysis, its options and its columns, in the side panel.
+import { el, fill } from "../../../render/report/static/dom.js";
+import { analysesFor, COLUMNS, isAboutTable, optionsOf } from "./analyses.js";
 import { fieldOf } from "./fields.js";
 
-const FIRST = [
-  "sources",
-  "alpha",
-  "method",
-  "methods",
-  "cutoff",
-  "min_kappa",
-  "measure",
-  "normalize",
-  "min_size",
-  "max_size",
-  "max_p",
-];
-export const FIGURE_OPTIONS = ["figure", "cluster", "show_sparse"];
+// These are in plain view, though the organism only where there are genes.
+const FIRST =
+  "annotations test gene_max_p min_effect top_genes sources alpha method methods cutoff min_kappa measure normalize min_size max_size max_p".split(
+    " ",
+  );
 
-// What this server has for an option, and which of those count when it is left out.
-function choicesOf(name, { ontologies, annotations, sources, methods }) {
+// What this server has for an option, and what the last result did where it was left out.
+function knownOf(name, { analysis, values }, { ontologies, annotations, sources, methods }, read) {
   const names = (items) => [...new Set(items.map((item) => item.name))];
-  const byOption = {
+  const [tables, isAutomatic] = [read?.tables ?? [], !values.has(name)];
+  const automatic = (value) => (isAutomatic && value ? `auto: ${value}` : null);
+  if (name === "sheet")
+    return { automatic: automatic(tables[0]?.sheet), hidden: tables[0] && !tables[0].sheet };
+  if (isAboutTable(name)) {
+    const choices = [...new Set(tables.flatMap((table) => table.available))];
+    return { choices, automatic: automatic(tables[0]?.columns[COLUMNS[analysis.sort][name]]) };
+  }
+  const tested = isAutomatic && read?.used.options.sources;
+  return {
     ontology: { choices: names(ontologies) },
-    annotations: { choices: names(annotations) },
-    sources: { choices: sources, ticked: ontologies.flatMap((ontology) => ontology.sources) },
+    annotations: { choices: names(annotations), automatic: automatic(read?.used.annotations) },
+    sources: { choices: sources, ticked: tested || ontologies.flatMap((ontology) => ontology.sources) },
     method: { choices: methods },
     methods: { choices: methods, ticked: methods },
+  }[name];
+}
+
+function fieldsOf(state, service, changed, read) {
+  const { analysis, files, values } = state;
+  const all = analysis.steps.flatMap((step) => optionsOf(analysis, step, service, files));
+  const options = [...new Map(all.map((option) => [option.name, option])).values()];
+  return options
+    .sort((a, b) => FIRST.indexOf(a.name) - FIRST.indexOf(b.name))
+    .map((option) => [
+      option.name,
+      fieldOf({ ...option, ...knownOf(option.name, state, service, read) }, values, changed),
+    ]);
+}
+
+export function showOptions(state, service, changed, read) {
+  const isFirst = (name) =>
+    FIRST.includes(name) && (name !== "annotations" || state.analysis.sort !== "terms");
+  const place = (name) => (isAboutTable(name) ? "columns" : isFirst(name) ? "options" : "more-options");
+  const fields = fieldsOf(state, service, changed, read);
+  for (const id of ["options", "more-options", "columns"])
+    fill(
+      document.querySelector(`#${id} > div`),
+      fields.map(([name, field]) => place(name) === id && field),
+    );
+}
+
+// Fields say what a result has read, except the one that the user is in.
+export function updateOptions(state, service, changed, read) {
+  for (const [name, field] of fieldsOf(state, service, changed, read)) {
+    const old = document.getElementById(`option-${name}`).parentElement;
+    if (!old.contains(document.activeElement)) old.replaceWith(field);
+  }
+}
+
+export function showAnalyses(chosen, choose) {
+  const choice = ({ id, title, about }) => {
+    const radio = {
+      type: "radio",
+      name: "analysis",
+      value: id,
+      checked: id === chosen.id,
+      "aria-label": title,
+    };
+    const input = el("input", { ...radio, change: () => choose(id) });
+    return el("label", { title: about }, input, title, el("span", { class: "quiet" }, about));
   };
-  return byOption[name];
-}
-
-export function showOptions(analysis, service, values, changed) {
-  const all = analysis.operations.flatMap((name) => service.operations[name].options);
-  const offered = [...new Map(all.map((option) => [option.name, option])).values()]
-    .filter(({ name }) => name !== "format" && !FIGURE_OPTIONS.includes(name) && !isColumnOption(name))
-    .map((option) => ({ ...option, ...choicesOf(option.name, service) }));
-  const first = FIRST.flatMap((name) => offered.filter((option) => option.name === name));
-  const fields = (options) => options.map((option) => fieldOf(option, values, changed));
-  fill(document.querySelector("#options > div"), fields(first));
-  fill(
-    document.querySelector("#more-options > div"),
-    fields(offered.filter((option) => !first.includes(option))),
-  );
-}
-
-// Until a table has been read, columns are typed and not picked.
-export function showColumns(analysis, service, values, changed, tables) {
-  const [operation, roles] = [service.operations[analysis.operations[0]], columnOptionsOf(analysis)];
-  const available = [...new Set(tables.flatMap((table) => table.available))];
-  const mayHaveSheets = !tables.length || tables[0].sheet;
-  const fields = operation.options
-    .filter(({ name }) => name in roles && (name !== "sheet" || mayHaveSheets))
-    .map((option) => {
-      const isSheet = option.name === "sheet";
-      const read =
-        !values.has(option.name) && (isSheet ? tables[0]?.sheet : tables[0]?.columns[roles[option.name]]);
-      return fieldOf(
-        { ...option, choices: isSheet ? null : available, automatic: read ? `${read} (automatic)` : null },
-        values,
-        changed,
-      );
-    });
-  const focused = document.activeElement.id;
-  fill(document.querySelector("#columns > div"), fields);
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  fill(document.querySelector("#analysis > div"), analysesFor(chosen.sort).map(choice));
 }

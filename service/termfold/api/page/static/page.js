@@ -1,161 +1,148 @@
-// The page's state: the input, the analysis and its options. Any change to them draws the report again.
-import { button, el, fill } from "../../../render/report/static/dom.js";
-import { unpackJson } from "../../../render/report/static/packed.js";
-import { startReport } from "../../../render/report/static/report.js";
-import { saveFile } from "../../../render/report/static/save.js";
-import { ANALYSES, KINDS, callsOf, isColumnOption } from "./analyses.js";
-import { kindsOf } from "./guess.js";
-import { exampleFile, listenForInput, showOwnFiles } from "./inputs.js";
-import { startJob } from "./job.js";
-import { showColumns, showOptions } from "./options.js";
-import { fetchFile, fetchReport, isEmpty } from "./run.js";
+// The page's state: the files, the analysis and its options. Any change to them draws the report again.
+import { button, el } from "../../../render/report/static/dom.js";
+import { analysesFor, callsOf } from "./analyses.js";
+import { showFiles, sortsOf, UNKNOWN, withNew } from "./files.js";
+import { listenForInput } from "./inputs.js";
+import { showProblem, startJob } from "./job.js";
+import { showAnalyses, showOptions, updateOptions } from "./options.js";
+import { download, prepare, saveReport, showReports } from "./result.js";
+import { fetchReports, inspected } from "./run.js";
 import { serviceInfo } from "./service.js";
 import { showCode, showDownloads } from "./sheets.js";
 
 const byId = (id) => document.getElementById(id);
-const state = { data: [], own: {}, values: new Map() };
+const isNarrow = () => matchMedia("(max-width: 56rem)").matches;
+const state = { files: [], analysis: null, values: new Map(), ...history.state };
+let service; // known once there is a file
+let read; // how the last result read its input
 let onShow = {}; // the figure and the table, which a redraw keeps
-let analysis; // null while it is still to be guessed
-let tables = []; // how the data were read
-let latest; // the report on show, and the calls that made it
-
-const fileName = (ending) => `${state.data[0].name.replace(/\..*/, "") || "result"}-termfold.${ending}`;
-
-function choose(chosen, service) {
-  [analysis, onShow] = [chosen, {}];
-  byId("analysis").value = chosen.id;
-  byId("about").textContent = chosen.about;
-  showOptions(chosen, service, state.values, redraw);
-  showColumns(chosen, service, state.values, redraw, tables);
-  showOwnFiles(state.own, redraw, service.operations[chosen.operations[0]].parts);
-}
-
-// Tries each kind that the input may be. When none gives a result, the first one's answer stands.
-async function guessAndFetch(service, job) {
-  const attempts = [];
-  for (const kind of await kindsOf(state.data[0])) {
-    const candidate = ANALYSES.find((each) => each.kind === kind);
-    job.signal.throwIfAborted();
-    choose(candidate, service);
-    const answer = fetchReport(callsOf(candidate, service, state), job);
-    attempts.push([candidate, answer]);
-    const fits = await answer.then(
-      ({ report }) => !isEmpty(report) || kind === "genes",
-      (error) => ![400, 413, 415, 422].includes(error.status),
-    );
-    if (fits) return answer;
-  }
-  choose(attempts[0][0], service);
-  return attempts[0][1];
-}
+let drawing; // the job that makes the report on show, or the next one
 
 async function draw(job) {
-  const isNew = !latest;
-  const service = await serviceInfo();
-  const answer = await (analysis
-    ? fetchReport(callsOf(analysis, service, state), job)
-    : guessAndFetch(service, job));
-  const root = document.importNode(answer.report.querySelector(".report"), true);
-  const read = await Promise.all(
-    [...root.querySelectorAll(".reading")].map((each) => unpackJson(each.dataset.table)),
-  );
-  await startReport(root, onShow);
+  const reports = await fetchReports(callsOf(state, service), job);
+  const [report, isNew, about] = [reports.at(-1), !read, await prepare(reports, onShow)];
   job.signal.throwIfAborted();
-  latest = answer;
-  tables = read.filter(({ file }) => state.data.some(({ name }) => name.startsWith(file)));
-  showColumns(analysis, service, state.values, redraw, tables);
-  root.querySelector(".reading:has(.column)")?.append(button("Change", editColumns, { class: "link" }));
-  showResult(root);
-  if (isNew && !document.activeElement.closest(".field")) root.querySelector("h1").focus();
-}
-
-function editColumns() {
-  byId("columns").open = true;
-  byId("columns").querySelector("select, input").focus();
-}
-
-function markStale(isStale) {
-  byId("result").inert = byId("actions").inert = isStale;
-}
-
-function showResult(root) {
-  fill(byId("result"), root);
-  byId("actions").hidden = !root;
-  markStale(false);
+  read = about;
+  updateOptions(state, service, redraw, read);
+  const { cutoff } = report.view;
+  const apply = () => {
+    state.values.set("cutoff", cutoff);
+    update("binary_cut");
+  };
+  if (cutoff)
+    report.root.querySelector("h1").after(button("Cluster at this cutoff", apply, { class: "primary" }));
+  showReports(reports);
+  if (isNew && !document.activeElement.closest(".field, li")) report.root.querySelector("h1").focus();
+  return report;
 }
 
 // A report that no longer answers the options beside it must not stay.
 function redraw() {
-  if (!state.data.length) return;
-  markStale(true);
-  startJob(draw, () => showResult(null));
+  history.replaceState(state, ""); // for the way back from another page
+  drawing?.drop();
+  if (!state.analysis) return;
+  byId("stage").ariaBusy = true;
+  const job = startJob(draw, redraw);
+  drawing = job;
+  job.done.then((report) => report || job !== drawing || showReports());
 }
 
-function takeInput(data, own) {
-  if (data.length) {
-    for (const [part, files] of Object.entries(state.own)) if (files[0].origin) delete state.own[part];
-    for (const name of state.values.keys()) if (isColumnOption(name)) state.values.delete(name);
-    [state.data, analysis, tables, latest] = [data, null, [], null];
-    byId("source").textContent = data.map((file) => file.name).join(", ");
-    byId("other-input").open = Boolean(data[0].origin?.text) && !matchMedia("(max-width: 56rem)").matches;
-    document.body.classList.remove("empty");
-    showResult(null);
-  }
-  Object.assign(state.own, own);
-  if (Object.values(own).some(([file]) => !file.origin)) byId("own-files").open = true;
-  showOwnFiles(state.own, redraw);
+function sayWhatLacks(sorts) {
+  const say = (title, advice) => showProblem(title, el("p", {}, advice));
+  if (!state.files.length) showProblem(null);
+  else if (sorts.length) say("These inputs are of different kinds", "Remove a file, or change its role.");
+  else if (state.files.every(({ kind }) => kind === "unknown"))
+    say(UNKNOWN, "If they are, choose the file's role.");
+  else say("The main input is still missing", "Drop terms, genes or a matrix, or change a file's role.");
+}
+
+// After a change to the files or the analysis. The analysis stays, where it suits the files.
+function update(wanted = state.analysis?.id) {
+  const sorts = sortsOf(state.files);
+  const offered = sorts.length === 1 ? analysesFor(sorts[0]) : [];
+  const before = state.analysis;
+  state.analysis = offered.find(({ id }) => id === wanted) ?? offered[0];
+  if (state.analysis?.id !== before?.id) onShow = {};
+  document.body.classList.toggle("empty", !state.files.length);
+  byId("settings").hidden = !state.analysis;
+  byId("other-input").open ||= !state.files.length;
+  showFiles(state.files, service.operations[state.analysis?.steps[0]]?.parts, setFiles, redraw);
   redraw();
+  if (!state.analysis) {
+    showReports();
+    return sayWhatLacks(sorts);
+  }
+  if (!byId("analysis").contains(document.activeElement)) showAnalyses(state.analysis, update);
+  showOptions(state, service, redraw, read);
 }
 
-function loadExample(name, samples) {
-  startJob(
-    async (job) => {
-      const [data, own] = [await exampleFile(name), samples ? { samples: [await exampleFile(samples)] } : {}];
-      job.signal.throwIfAborted();
-      takeInput([data], own);
-    },
-    () => showResult(null),
-  );
+// What was set for an input goes with it.
+function setFiles(files) {
+  if (!files.some(({ file }) => state.files.some((each) => each.file === file))) {
+    [state.analysis, state.values, read] = [null, new Map(), null];
+    showReports();
+  }
+  state.files = files;
+  update();
 }
 
-function download(output) {
-  const name = fileName(output.format);
-  startJob(async (job) => saveFile(name, await fetchFile(latest.calls, output, job)));
+// Files are taken in the order given, however long each takes to read.
+let reading;
+function take(given, mayReplace) {
+  const before = reading;
+  reading = startJob(async (job) => {
+    service = await serviceInfo();
+    const files = await inspected(given, job);
+    await before?.done;
+    byId("other-input").open = Boolean(files[0].origin?.text) && !isNarrow();
+    setFiles(withNew(state.files, files, mayReplace));
+  });
 }
 
-function saveReport() {
-  const html = `<!doctype html>\n${latest.report.documentElement.outerHTML}`;
-  saveFile(fileName("html"), new Blob([html], { type: "text/html" }));
+// A click on Save may be what ends the typing of an option. It is meant for the report that is still to come.
+async function withReport(action) {
+  const job = drawing;
+  const report = await job.done;
+  if (job !== drawing) withReport(action);
+  else if (report) action(report);
+}
+
+function holdClick(event) {
+  if (!byId("stage").ariaBusy) return;
+  event.stopPropagation();
+  const [label, panel] = [
+    event.target.closest("button")?.textContent,
+    event.target.closest(".panel")?.classList[0],
+  ];
+  const isSame = (each) => each.textContent === label;
+  if (label?.startsWith("Save"))
+    withReport(({ root }) => [...root.querySelectorAll(`.${panel} button`)].find(isSame)?.click());
 }
 
 // The report switches by itself. Downloads and code follow it.
-async function followStrategy({ detail: strategy }) {
+function followStrategy({ detail: strategy }) {
   state.values.set("strategy", strategy);
-  latest.report.querySelector(".report").dataset.view = strategy;
-  const service = await serviceInfo();
-  latest.calls = callsOf(analysis, service, state);
-  showOptions(analysis, service, state.values, redraw);
+  history.replaceState(state, "");
+  showOptions(state, service, redraw, read);
+  withReport((report) => {
+    report.html.querySelector(".report").dataset.view = strategy;
+    report.calls = callsOf(state, service);
+  });
 }
 
-const optionsOf = (kind) =>
-  ANALYSES.filter((each) => each.kind === kind).map(({ id, title }) => el("option", { value: id }, title));
-fill(
-  byId("analysis"),
-  Object.entries(KINDS).map(([kind, label]) => el("optgroup", { label }, optionsOf(kind))),
-);
-byId("analysis").addEventListener("change", async ({ target }) => {
-  choose(
-    ANALYSES.find(({ id }) => id === target.value),
-    await serviceInfo(),
-  );
-  redraw();
-});
+const showSheet = (report) =>
+  showDownloads(report.calls.at(-1), onShow.figure, (output) => download(report, output));
+byId("result").addEventListener("click", holdClick, true);
 byId("result").addEventListener("strategy", followStrategy);
-byId("save").addEventListener("click", saveReport);
-byId("show-code").addEventListener("click", () => showCode(latest.calls));
-byId("show-downloads").addEventListener("click", () =>
-  showDownloads(latest.calls.at(-1).operation, onShow.figure, download),
-);
-byId("options").open = !matchMedia("(max-width: 56rem)").matches;
-showOwnFiles(state.own, redraw);
-listenForInput(takeInput, loadExample);
+byId("save").addEventListener("click", () => withReport(saveReport));
+byId("show-code").addEventListener("click", () => withReport(({ calls }) => showCode(calls)));
+byId("show-downloads").addEventListener("click", () => withReport(showSheet));
+byId("options").open = !isNarrow();
+listenForInput(take);
+if (state.files.length) {
+  startJob(async () => {
+    service = await serviceInfo();
+    byId("other-input").open = false;
+    update();
+  });
+}

@@ -1,19 +1,18 @@
-// Runs an analysis's calls, and turns the replies into one report.
+// Runs an analysis's calls.
 import { urlOf } from "./analyses.js";
 import { send } from "./service.js";
 
 const STEPS = {
+  themes: "Finding themes",
   enrich: "Testing genes for enrichment",
   compress: "Building the gene tree and testing its branches",
 };
 
-function post(call, output, job, terms) {
+function post(url, parts, working, job) {
   const body = new FormData();
-  if (terms) body.append("data", terms, "enriched terms");
-  for (const [part, files] of call.files) for (const file of files) body.append(part, file);
-  const working = STEPS[call.operation.name] ?? "Working on the terms";
+  for (const [part, files] of parts) for (const { file, name } of files) body.append(part, file, name);
   job.report(working);
-  return send(urlOf(call, output), {
+  return send(url, {
     body,
     signal: job.signal,
     onUpload: (share) => (share < 1 ? job.report("Sending your data", share) : job.report(working)),
@@ -21,46 +20,48 @@ function post(call, output, job, terms) {
   });
 }
 
+// The files, each with the kind that the server sees in it as its role.
+export async function inspected(given, job) {
+  const files = (await Promise.all(given)).map((each) => ({ ...each, name: each.file.name }));
+  const reply = await post("inspect", [["data", files]], "Reading", job);
+  return JSON.parse(await reply.text()).files.map(({ kind }, at) => ({ ...files[at], kind, role: kind }));
+}
+
+// The name of the first input, without its endings.
+export const stemOf = ([{ parts }]) => Object.fromEntries(parts).data[0].name.replace(/\..*/, "") || "result";
+
+function run(call, output, job, ...parts) {
+  const working = job.title ?? STEPS[call.operation.name] ?? "Working on the terms";
+  return post(urlOf(call, output), [...parts, ...call.parts], working, job);
+}
+
 // A change to the clustering's options need not repeat the enrichment.
-let enrichment = { files: [] };
+let enrichment = { made: [] };
 async function enriched(call, format, job) {
-  const [url, files] = [urlOf(call, {}), call.files.flatMap(([, each]) => each)];
-  const isSame =
-    url === enrichment.url &&
-    files.length === enrichment.files.length &&
-    files.every((file, at) => file === enrichment.files[at]);
-  if (!isSame) enrichment = { url, files };
+  const sent = call.parts.flatMap(([part, files]) => files.flatMap(({ file, name }) => [part, file, name]));
+  const made = [urlOf(call, {}), ...sent];
+  if (made.length !== enrichment.made.length || made.some((each, at) => each !== enrichment.made[at]))
+    enrichment = { made };
   const replies = enrichment;
-  return (replies[format] ??= await post(call, { format }, job));
+  replies[format] ??= await run(call, { format }, job);
+  return replies[format];
 }
 
 export async function fetchFile(calls, output, job) {
-  const terms = calls.length > 1 ? await enriched(calls[0], "arrow", job) : null;
-  return post(calls.at(-1), output, job, terms);
+  if (calls.length === 1) return run(calls[0], output, job);
+  const terms = { file: await enriched(calls[0], "arrow", job), name: `${stemOf(calls)} terms` };
+  return run(calls[1], output, job, ["data", [terms]]);
 }
 
-const parsed = async (blob) => new DOMParser().parseFromString(await blob.text(), "text/html");
-
-// So that the saved report of a gene list tells the whole story: genes read and left out, tests and options.
-function withEnrichment(report, first) {
-  for (const reading of report.querySelectorAll(".reading")) reading.remove();
-  const told = new Set([...report.querySelectorAll(".notes > *")].map((note) => note.textContent));
-  report
-    .querySelector(".notes")
-    .prepend(...[...first.querySelectorAll(".notes > *")].filter((note) => !told.has(note.textContent)));
-  report.querySelector(".eyebrow .files").replaceWith(first.querySelector(".eyebrow .files"));
-  report.querySelector(".methods").prepend(first.querySelector(".methods .steps"), " ");
-  report.querySelector(".methods .reference").replaceWith(first.querySelector(".methods .reference"));
-  report.querySelector(".in-force").before(first.querySelector(".in-force"));
-  return report;
+async function reportOf(blob, calls) {
+  const html = new DOMParser().parseFromString(await blob.text(), "text/html");
+  return { html, calls, root: document.importNode(html.querySelector(".report"), true) };
 }
 
-export const isEmpty = (report) => report.querySelector(".report").dataset.empty === "true";
-
-// The report as a document, and the calls that made it.
-export async function fetchReport(calls, job) {
-  const first = calls.length > 1 && (await parsed(await enriched(calls[0], "html", job)));
-  if (first && isEmpty(first)) return { report: first, calls: calls.slice(0, 1) };
-  const report = await parsed(await fetchFile(calls, { format: "html" }, job));
-  return { report: first ? withEnrichment(report, first) : report, calls };
+// The report of each step, with the calls that made it. Without an enriched term there is no second step.
+export async function fetchReports(calls, job) {
+  const first =
+    calls.length > 1 && (await reportOf(await enriched(calls[0], "html", job), calls.slice(0, 1)));
+  if (first && first.root.dataset.empty === "true") return [first];
+  return [first, await reportOf(await fetchFile(calls, { format: "html" }, job), calls)].filter(Boolean);
 }

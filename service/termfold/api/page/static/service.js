@@ -60,7 +60,7 @@ function askForKey() {
 }
 
 export async function send(url, options = {}) {
-  for (let busy = 0; ;) {
+  for (let busy = 0; ; ) {
     const reply = await exchange(url, options);
     if (reply.status === 200) return reply.response;
     if (reply.status === 401 && (await askForKey())) continue;
@@ -84,7 +84,12 @@ async function describe() {
     } = api.paths[operation.path].post;
     const fields =
       api.components.schemas[content["application/json"].schema.$ref.split("/").pop()].properties;
-    const options = parameters.map((option) => ({ ...option, default: fields[option.name]?.default }));
+    const format = parameters.findIndex(({ name }) => name === "format"); // the first option of the output
+    const options = parameters.map((each, at) => ({
+      ...each,
+      default: fields[each.name]?.default,
+      isOutput: at >= format,
+    }));
     const parts = Object.keys(content["multipart/form-data"].schema.properties);
     return [operation.name, { ...operation, options, parts }];
   });

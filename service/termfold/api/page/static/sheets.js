@@ -1,7 +1,6 @@
 // The two dialogs about a finished result: its other downloads, and its calls as code.
 import { button, copyButton, el, fill } from "../../../render/report/static/dom.js";
 import { fieldOf } from "./fields.js";
-import { FIGURE_OPTIONS } from "./options.js";
 import { usesKey } from "./service.js";
 import { curlSnippet, pythonSnippet } from "./snippets.js";
 
@@ -15,20 +14,23 @@ function showSheet(title, ...content) {
   sheet.showModal();
 }
 
-export function showDownloads({ formats, options, figures }, figure, download) {
-  const values = new Map(figures.includes(figure) ? [["figure", figure]] : []);
+export function showDownloads({ operation: { formats, options, figures }, options: set }, figure, download) {
+  const choices = options.filter(
+    ({ name, isOutput }) =>
+      isOutput && name !== "format" && (name !== "show_sparse" || figures.includes("dendrogram")),
+  );
+  const given = { ...set, figure: figures.includes(figure) ? figure : figures[0] };
+  const values = new Map(choices.filter(({ name }) => name in given).map(({ name }) => [name, given[name]]));
   const offer = (format) => {
     const click = () => {
       sheet.close();
-      if (values.has("cluster")) values.set("figure", "cluster");
+      // With a cluster, the server knows which figure is meant.
+      if (values.has("cluster") && values.get("figure") === given.figure) values.delete("figure");
       download({ format, ...(FIGURE_FORMATS.includes(format) && Object.fromEntries(values)) });
     };
     return button(FORMAT_NAMES[format] ?? format.toUpperCase(), click);
   };
   const data = formats.filter((format) => format !== "html" && !FIGURE_FORMATS.includes(format));
-  const choices = options.filter(({ name }) =>
-    figures.includes("cluster") ? FIGURE_OPTIONS.includes(name) : name === "figure",
-  );
   showSheet(
     "Other downloads",
     el("h3", {}, "The whole result"),

@@ -1,5 +1,5 @@
 // The side panel that shows one cluster in full.
-import { count, factList } from "./cells.js";
+import { count, factList, named } from "./cells.js";
 import { button, copyButton, el, fill } from "./dom.js";
 import { cardTitle, pictureOf, saveButtons } from "./figure.js";
 import { keysOf, rowsOf } from "./search.js";
@@ -7,12 +7,14 @@ import { tableOf } from "./table.js";
 
 const GENES_SHOWN = 2000;
 
-function genesPart(card, found) {
+function genesPart(card, found, symbols) {
   const isFound = (gene) => found?.genes.has(gene) ?? false;
-  const genes = [...card.genes].sort((a, b) => isFound(b) - isFound(a));
+  const symbol = (gene) => symbols.get(gene) ?? gene;
+  const bySymbol = (a, b) => (symbols.size && !card.rows ? symbol(a).localeCompare(symbol(b)) : 0);
+  const genes = [...card.genes].sort((a, b) => isFound(b) - isFound(a) || bySymbol(a, b));
   const names = genes
     .slice(0, GENES_SHOWN)
-    .map((gene) => [el(isFound(gene) ? "mark" : "span", {}, gene), " "]);
+    .map((gene) => [el(isFound(gene) ? "mark" : "span", {}, named(gene, symbols)), " "]);
   const rest = genes.length - GENES_SHOWN;
   return [
     el(
@@ -25,18 +27,18 @@ function genesPart(card, found) {
   ];
 }
 
-// The rows that a search found come first, and then those with the lowest p.
-function tablePart(table, card, found) {
+// The rows that a search found come first, and then the best.
+function tablePart(table, card, found, view) {
   const marked = new Set(found?.rows.get(table));
-  const p = table.columns.find(({ kind }) => kind === "p")?.cells ?? [];
+  const p = table.ranks ?? table.columns.find(({ kind }) => kind === "p")?.cells ?? [];
   const rows = rowsOf(table)
     .filter((row) => keysOf(table, row)[0] === card.key)
     .sort((a, b) => marked.has(b) - marked.has(a) || (p[a] ?? 1) - (p[b] ?? 1));
   const says = ({ kind, cells }) =>
     kind !== "cluster" && rows.some((row) => cells[row] != null && cells[row].length !== 0);
   const columns = table.columns.filter(says);
-  const options = { pageSize: 10, name: `Cluster ${card.key} ${table.title}`, marked };
-  return rows.length > 0 && [el("h3", {}, table.title), tableOf({ columns }, rows, options)];
+  const options = { pageSize: 10, name: `${table.title} of ${card.key}`, marked };
+  return rows.length > 0 && [el("h3", {}, table.title), tableOf({ columns }, rows, view, options)];
 }
 
 const keyword = ({ word, count: terms, p_value }) =>
@@ -49,7 +51,7 @@ export function cardPanel(parent, tree) {
 
   return function open(view, key, found, focus = "Close") {
     const card = view.cardByKey.get(key);
-    const picture = view.templates.find((template) => template.dataset.cluster === key);
+    const picture = view.pictures.find(({ options }) => String(options.cluster) === key);
     const step = (label, by) => {
       const other = view.cards[view.cards.indexOf(card) + by];
       return button(label, () => other && open(view, other.key, found, label), {
@@ -68,16 +70,17 @@ export function cardPanel(parent, tree) {
       "div",
       {},
       el("div", { class: "bar" }, buttons),
-      el("p", { class: "eyebrow" }, `Cluster ${card.key}`),
+      el("p", { class: "eyebrow" }, `${view.overview ? "Theme" : "Cluster"} ${card.key}`),
       el("h2", {}, card.title),
-      el("dl", { class: "facts" }, factList(card.facts)),
-      picture && [pictureOf(picture), el("div", { class: "bar" }, saveButtons(picture))],
+      card.definition && el("p", { class: "definition" }, card.definition),
+      el("dl", { class: "facts" }, factList(card.facts, view.symbols)),
+      picture && [pictureOf(picture), el("div", { class: "bar" }, saveButtons(picture, view))],
       !picture &&
         card.keywords.length > 0 &&
         el("ul", { class: "keywords", "aria-label": "Keywords" }, card.keywords.slice(0, 12).map(keyword)),
       !picture && card.rows && tree.excerpt(card.rows, found),
-      view.tables.filter((table) => table.in_cards).map((table) => tablePart(table, card, found)),
-      card.genes.length > 0 && genesPart(card, found),
+      view.tables.filter((table) => table.in_cards).map((table) => tablePart(table, card, found, view)),
+      card.genes.length > 0 && genesPart(card, found, view.symbols),
     );
     fill(dialog, content);
     if (!dialog.open) dialog.showModal();

@@ -12,7 +12,8 @@ export function el(tag, attributes = {}, ...children) {
 
 // Children may be lists, and those that are null or false are skipped.
 export function fill(node, ...children) {
-  node.replaceChildren(...children.flat(2).filter((child) => child != null && child !== false));
+  node.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child != null && child !== false) node.append(child);
 }
 
 export function button(label, click, attributes = {}) {

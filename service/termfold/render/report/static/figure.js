@@ -1,6 +1,6 @@
 // Makes a drawn figure interactive, through the ids of its marks.
 import { button, el } from "./dom.js";
-import { savePng, saveSvg } from "./save.js";
+import { printSvg, savePng, saveSvg } from "./save.js";
 import { keysOf } from "./search.js";
 import { tooltipIn } from "./tooltip.js";
 
@@ -37,7 +37,7 @@ function meaning(kind, number, view) {
       explain: () => [cardTitle(card), card.facts],
       isFound: (found) => found.cards.has(card.key),
     };
-  return node && { explain: () => ["Branch", node.facts], isFound: (found, nodes) => nodes.has(number) };
+  return node && { explain: () => ["Branch", node.facts], isFound: (_, nodes) => nodes.has(number) };
 }
 
 function nodesAbove(view, keys) {
@@ -49,20 +49,28 @@ function nodesAbove(view, keys) {
   return above;
 }
 
-export function saveButtons(template) {
-  const save = (as) => () => as(template.dataset.name, template.content.firstElementChild);
-  return [button("Save SVG", save(saveSvg), { class: "end" }), button("Save PNG", save(savePng))];
+// Only the service draws a PDF file. Where no page answers for it, the browser prints the figure.
+export function saveButtons({ name, svg, options }, view) {
+  const savePdf = ({ target }) => {
+    const asked = new CustomEvent("pdf", { detail: options, bubbles: true, cancelable: true });
+    if (target.dispatchEvent(asked)) printSvg(view.fileName(name), svg);
+  };
+  return [
+    button("Save SVG", () => saveSvg(view.fileName(name), svg), { class: "end" }),
+    button("Save PNG", () => savePng(view.fileName(name), svg)),
+    button("Save PDF", savePdf),
+  ];
 }
 
-export function pictureOf(template) {
-  const svg = document.importNode(template.content.firstElementChild, true);
+export function pictureOf(picture) {
+  const svg = document.importNode(picture.svg, true);
   svg.style.maxWidth = `${svg.viewBox.baseVal.width * MOST_SCALE}px`;
-  return el("div", { class: "picture", role: "group", "aria-label": template.dataset.title }, svg);
+  return el("div", { class: "picture", role: "group", "aria-label": picture.title }, svg);
 }
 
-export function figureOf(template, view, open) {
-  const node = pictureOf(template);
-  const tooltip = tooltipIn(node);
+export function figureOf(picture, view, open) {
+  const node = pictureOf(picture);
+  const tooltip = tooltipIn(node, view.symbols);
   const marks = new Map();
   for (const element of node.querySelectorAll("g[id]")) {
     const [, kind, number] = MARK.exec(element.id) ?? [];

@@ -1,59 +1,83 @@
 // What a search matches: rows of each table, and through them clusters, terms and genes.
 
-const WORDY = new Set(["name", "id", "text", "words"]);
-const isGenes = (column) => column.kind === "gene" || column.kind === "genes";
-const knownGenes = new WeakMap();
+const WORDY = new Set(["name", "text", "words", "names"]);
+const GENES = new Set(["gene", "genes"]);
+const lower = (text) => text.toLowerCase();
 
 export const rowsOf = (table) => [...table.columns[0].cells.keys()];
 export const keysOf = (table, row) =>
   [table.columns.find((column) => column.kind === "cluster")?.cells[row] ?? []].flat();
 
-function genesOf(view) {
-  if (!knownGenes.has(view)) {
-    const cells = view.tables.flatMap((table) => table.columns.filter((column) => column.kind === "gene"));
-    knownGenes.set(view, [...new Set(cells.flatMap((column) => column.cells))]);
+// The distinct values in columns of each sort, with every spelling in lower case.
+function indexOf({ tables, overview, symbols }) {
+  const index = { texts: new Map(), genes: new Map(), id: new Map(), list: new Map() };
+  for (const { kind, cells } of [...tables, overview].flatMap((table) => table?.columns ?? [])) {
+    const values = index[sortOf(kind)];
+    for (const value of values ? cells.flat() : [])
+      if (value && !values.has(value)) values.set(value, [value, symbols.get(value) ?? []].flat().map(lower));
   }
-  return knownGenes.get(view);
+  const names = new Set([index.genes, index.id, index.list].flatMap((values) => [...values.values()].flat()));
+  return { ...index, names, prose: lower([...index.texts.keys()].join("\n")) };
+}
+const sortOf = (kind) => (WORDY.has(kind) ? "texts" : GENES.has(kind) ? "genes" : kind);
+
+// Commas and spaces part names, but not within a phrase that the report has.
+function parted(query, { names, prose }) {
+  const isKnown = (piece) => names.has(lower(piece)) || prose.includes(lower(piece));
+  const pieces = isKnown(query) ? [query] : query.match(/[^\s,;]([^,;]*[^\s,;])?/g);
+  const isSeveral = (piece) => !isKnown(piece) && piece.split(/\s+/).some((word) => names.has(lower(word)));
+  const { true: several = [], false: phrases = [] } = Object.groupBy(pieces ?? [query], isSeveral);
+  return { phrases, all: [...phrases, ...several.flatMap((piece) => piece.split(/\s+/))] };
 }
 
-// Whole gene names are taken as genes, so that ATM finds neither ATMIN nor "treatment".
-function tests(view, query) {
-  const words = new Set(query.split(/[\s,;]+/).filter(Boolean));
-  const named = genesOf(view).filter((gene) => words.has(gene.toLowerCase()));
-  const isGeneList = new Set(named.map((gene) => gene.toLowerCase())).size * 2 > words.size;
-  if (!isGeneList) {
-    const genes = new Set(genesOf(view).filter((gene) => gene.toLowerCase().startsWith(query)));
-    return { genes, text: (text) => text.toLowerCase().includes(query) };
-  }
-  return { genes: new Set(named), text: (text) => ` ${text.toLowerCase()} `.includes(` ${query} `) };
+function asWholeWords(phrases) {
+  const escaped = phrases.map((phrase) => lower(phrase).replace(/[^\w\s]/g, "\\$&"));
+  return new RegExp(`(?<![\\w-])(${escaped.join("|") || "(?!)"})(?![\\w-])`);
+}
+
+// The values of each sort that match. A whole name is taken as that, so that ATM finds neither ATMIN nor
+// "treatment", and so is each of several.
+function matches(index, query) {
+  const { phrases, all } = parted(query, index);
+  const [wanted, words, only] = [new Set(all.map(lower)), asWholeWords(phrases), lower(all[0])];
+  const isWhole = all.length > 1 || index.names.has(only);
+  const those = (values, whole, partly) =>
+    new Set([...values.keys()].filter((value) => values.get(value).some(isWhole ? whole : partly)));
+  const [isWanted, holds] = [(name) => wanted.has(name), (text) => text.includes(only)];
+  const isAbsent = (each) =>
+    !index.names.has(lower(each)) && !(phrases.includes(each) && asWholeWords([each]).test(index.prose));
+  return {
+    texts: those(index.texts, (text) => words.test(text), holds),
+    genes: those(index.genes, isWanted, (gene) => gene.startsWith(only)),
+    id: those(index.id, isWanted, holds),
+    list: those(index.list, isWanted, holds),
+    absent: all.length > 1 ? all.filter(isAbsent) : [],
+  };
 }
 
 // Null for an empty search.
 export function search(view, text) {
-  const query = text.trim().toLowerCase();
+  const query = text.trim();
   if (!query) return null;
-  const test = tests(view, query);
-  const found = { query, rows: new Map(), cards: new Set(), terms: new Set(), genes: test.genes };
-  for (const table of view.tables) {
-    const matchers = table.columns
-      .filter((column) => isGenes(column) || WORDY.has(column.kind))
-      .map((column) => {
-        const fits = isGenes(column) ? (gene) => test.genes.has(gene) : test.text;
-        return (row) =>
-          Array.isArray(column.cells[row]) ? column.cells[row].some(fits) : fits(column.cells[row] ?? "");
-      });
-    const rows = rowsOf(table).filter((row) => matchers.some((matches) => matches(row)));
+  view.index ??= indexOf(view);
+  const matched = matches(view.index, query);
+  const found = { ...matched, query, rows: new Map(), cards: new Set(), terms: new Set() };
+  for (const table of [...view.tables, view.overview].filter(Boolean)) {
+    const columns = table.columns.filter(({ kind }) => matched[sortOf(kind)]?.size);
+    const holds = ({ kind, cells }, row) =>
+      [cells[row]].flat().some((each) => matched[sortOf(kind)].has(each));
+    const rows = rowsOf(table).filter((row) => columns.some((column) => holds(column, row)));
     found.rows.set(table, rows);
     if (table.marks_terms) found.terms = new Set(rows);
     for (const row of rows) for (const key of keysOf(table, row)) found.cards.add(key);
   }
-  // A table of clusters keeps every cluster that holds a match.
-  const [summary] = view.tables;
-  if (view.cards.length && !summary.columns.some(isGenes)) {
-    found.rows.set(
-      summary,
-      rowsOf(summary).filter((row) => found.cards.has(keysOf(summary, row)[0])),
-    );
+  // The summaries keep every cluster that holds a match, unless a list is named: then they keep its rows.
+  found.isList =
+    matched.list.size > 0 && [...matched.list].some((name) => lower(query).includes(lower(name)));
+  for (const table of view.cards.length && !found.isList ? [view.tables[0], view.overview] : []) {
+    const cells = table?.columns.find(({ kind }) => kind === "cluster" || kind === "themes").cells;
+    const isFound = (row) => [cells[row]].flat().some((key) => found.cards.has(key));
+    if (table) found.rows.set(table, rowsOf(table).filter(isFound));
   }
   return found;
 }

@@ -1,5 +1,5 @@
 // A table that sorts, shows a page at a time, and saves itself.
-import { chip, count, counted, isNumeric, shown } from "./cells.js";
+import { chip, count, counted, firstOf, isNumeric, shown } from "./cells.js";
 import { button, el, fill } from "./dom.js";
 import { saveCsv } from "./save.js";
 import { keysOf } from "./search.js";
@@ -7,10 +7,11 @@ import { keysOf } from "./search.js";
 const CHIPS_SHOWN = 12;
 const collator = new Intl.Collator("en", { numeric: true });
 
-// Blanks come last in either direction.
-function sortedRows(rows, { kind, cells }, direction) {
-  const isList = kind === "genes" || kind === "words";
-  const key = isNumeric(kind) ? Number : isList ? (items) => items.length : String;
+// Lists sort by their length. Blanks come last in either direction.
+function sortedRows(rows, { kind, cells }, direction, symbols) {
+  const isList = kind !== "cluster" && cells.some(Array.isArray);
+  const text = (cell) => symbols.get(cell) ?? String(cell);
+  const key = isNumeric(kind) ? (cell) => Number(cell) || 0 : isList ? (items) => items.length : text;
   const compare = isNumeric(kind) || isList ? (a, b) => a - b : collator.compare;
   const blank = (row) => cells[row] == null;
   return [...rows].sort(
@@ -18,12 +19,18 @@ function sortedRows(rows, { kind, cells }, direction) {
   );
 }
 
-function chips(keys, cards) {
-  const rest = keys.length - CHIPS_SHOWN;
-  return [keys.slice(0, CHIPS_SHOWN).map((key) => chip(cards.get(key))), rest > 0 && ` +${count(rest)}`];
+// A file has titles in place of keys, and symbols in a column of their own.
+function savedColumns({ title, kind, cells }, { symbols, cardByKey }) {
+  const mapped = (each) => cells.map((cell) => cell && [cell].flat().map(each));
+  if (kind === "profile") return [];
+  if (kind === "themes") return [[title, mapped((key) => cardByKey.get(key).title)]];
+  const hasSymbols = /^(id|genes?)$/.test(kind) && cells.flat().some((name) => symbols.has(name));
+  const beside = hasSymbols ? [[`${title} (symbol)`, mapped((name) => symbols.get(name) ?? name)]] : [];
+  return [[title, cells], ...beside];
 }
 
-export function tableOf(table, rows, { cards, pageSize = 25, name = table.title, marked } = {}) {
+// The rows that are `marked` stand out. Of a cell's themes, those that are `kept` are shown.
+export function tableOf(table, rows, view, { pageSize = 25, name = table.title, marked, kept } = {}) {
   let page = 0;
   let order = rows;
   const body = el("tbody");
@@ -32,14 +39,21 @@ export function tableOf(table, rows, { cards, pageSize = 25, name = table.title,
   const [previous, next] = [button("Previous", turn(-1)), button("Next", turn(1))];
   const pages = Math.ceil(rows.length / pageSize);
 
+  function cell(kind, value) {
+    const card = (key) => view.cardByKey.get(key);
+    if (kind === "cluster") return firstOf([value ?? []].flat(), CHIPS_SHOWN, (key) => chip(card(key)));
+    if (kind !== "themes") return shown(kind, value, view.symbols);
+    const keys = value.filter((key) => kept?.has(key) ?? true);
+    if (!keys.length) return el("span", { class: "quiet" }, "No theme");
+    return firstOf(keys, CHIPS_SHOWN, (key) => chip(card(key), card(key).title));
+  }
+
   function line(row) {
-    const keys = cards ? keysOf(table, row) : [];
-    const cell = ({ kind, cells }) => (kind === "cluster" ? chips(keys, cards) : shown(kind, cells[row]));
-    const cellsOfRow = table.columns.map((column) => el("td", { class: column.kind }, cell(column)));
+    const keys = keysOf(table, row);
     return el(
       "tr",
       { "data-card": keys.length === 1 && keys[0], class: marked?.has(row) && "marked" },
-      cellsOfRow,
+      table.columns.map(({ kind, cells }) => el("td", { class: kind }, cell(kind, cells[row]))),
     );
   }
 
@@ -60,7 +74,7 @@ export function tableOf(table, rows, { cards, pageSize = 25, name = table.title,
         : !["count", "number", "share"].includes(column.kind);
       for (const other of headings) other.ariaSort = null;
       node.ariaSort = ascending ? "ascending" : "descending";
-      order = sortedRows(rows, column, ascending ? 1 : -1);
+      order = sortedRows(rows, column, ascending ? 1 : -1, view.symbols);
       show(0);
     };
     const label = column.kind === "profile" ? column.title : button(column.title, sort);
@@ -69,9 +83,9 @@ export function tableOf(table, rows, { cards, pageSize = 25, name = table.title,
   }
 
   function save() {
-    const columns = table.columns.filter((column) => column.kind !== "profile");
-    const lines = order.map((row) => columns.map((column) => column.cells[row]));
-    saveCsv(name.toLowerCase().replaceAll(" ", "-"), [columns.map((column) => column.title), ...lines]);
+    const columns = table.columns.flatMap((column) => savedColumns(column, view));
+    const lines = order.map((row) => columns.map(([, cells]) => cells[row]));
+    saveCsv(view.fileName(name), [columns.map(([title]) => title), ...lines]);
   }
 
   const headings = table.columns.map(heading);

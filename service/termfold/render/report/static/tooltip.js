@@ -4,12 +4,23 @@ import { el, fill } from "./dom.js";
 
 const GAP = 14;
 
-export function tooltipIn(parent) {
+export function tooltipIn(parent, symbols) {
   const node = el("div", { class: "tooltip", role: "status", hidden: true });
   parent.append(node);
   return {
     show({ clientX, clientY }, title, facts) {
-      fill(node, el("b", {}, title), el("dl", {}, factList(facts.filter(([, kind]) => kind !== "profile"))));
+      fill(
+        node,
+        el("b", {}, title),
+        el(
+          "dl",
+          {},
+          factList(
+            facts.filter(([, kind]) => kind !== "profile"),
+            symbols,
+          ),
+        ),
+      );
       node.hidden = false;
       const place = (at, size, room) =>
         `${Math.max(4, at + GAP + size < room ? at + GAP : at - GAP - size)}px`;

@@ -97,7 +97,7 @@ function clipped(pen, text, room) {
   return end < text.length ? `${text.slice(0, end)}…` : text;
 }
 
-function paintNames(pen, { genes }, { from, to, right, width, height, rowHeight, y }, cards, found) {
+function paintNames(pen, { genes, labels }, { from, to, right, width, height, rowHeight, y }, cards, found) {
   const named = rowHeight >= LINE;
   let left = right + STRIP + 10;
   const taken = [];
@@ -119,10 +119,10 @@ function paintNames(pen, { genes }, { from, to, right, width, height, rowHeight,
   Object.assign(pen, { font: font(400), textBaseline: "middle" });
   for (let row = from; row < to; row++) {
     const isFound = found?.genes.has(genes[row]);
-    if (named || isFound) label(genes[row], y(row + 0.5), isFound);
+    if (named || isFound) label(labels[row], y(row + 0.5), isFound);
   }
   if (named) {
-    left += Math.max(...genes.slice(from, to).map((gene) => pen.measureText(gene).width)) + 14;
+    left += Math.max(...labels.slice(from, to).map((gene) => pen.measureText(gene).width)) + 14;
     taken.length = 0;
   }
   pen.font = font(600);
@@ -144,9 +144,8 @@ function paintNames(pen, { genes }, { from, to, right, width, height, rowHeight,
 function paintSamples(pen, { samples, tracks }, { width, height, left, right, above, below, pitch }) {
   Object.assign(pen, { font: font(400), textBaseline: "middle" });
   tracks.forEach(({ name, colours }, at) => {
-    colours.forEach((fillStyle, column) =>
-      Object.assign(pen, { fillStyle }).fillRect(left + column * pitch, at * TRACK, pitch + 0.3, TRACK - 3),
-    );
+    for (const [column, fillStyle] of colours.entries())
+      Object.assign(pen, { fillStyle }).fillRect(left + column * pitch, at * TRACK, pitch + 0.3, TRACK - 3);
     Object.assign(pen, { fillStyle: MUTED }).fillText(
       clipped(pen, name, width - right),
       right + 4,
@@ -157,7 +156,7 @@ function paintSamples(pen, { samples, tracks }, { width, height, left, right, ab
   pen.save();
   Object.assign(pen, { fillStyle: MUTED, textAlign: "right" }).translate(left, above + height + 5);
   pen.rotate(-Math.PI / 2);
-  samples.forEach((name, column) => pen.fillText(clipped(pen, name, below), 0, (column + 0.5) * pitch));
+  for (const [at, name] of samples.entries()) pen.fillText(clipped(pen, name, below), 0, (at + 0.5) * pitch);
   pen.restore();
 }
 

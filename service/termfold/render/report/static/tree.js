@@ -5,6 +5,7 @@ import { cardTitle } from "./figure.js";
 import { unpackBytes, unpackJson } from "./packed.js";
 import { saveCanvas } from "./save.js";
 import { tooltipIn } from "./tooltip.js";
+import { legendOf } from "./tree-legend.js";
 import { branchesOf, frameOf, paintTree } from "./tree-painter.js";
 
 const TALLEST = 560;
@@ -12,16 +13,11 @@ const FEWEST_ROWS = 12;
 const ROWS_AROUND_GENE = 30;
 const EXCERPT = { width: 800, height: 440, row: 14, labels: 150 };
 
-function colourScale({ colours, limit }) {
-  const ramp = el("span", { class: "ramp" });
-  ramp.style.background = `linear-gradient(90deg, ${colours})`;
-  return el("span", { class: "quiet end" }, `z-score −${limit} `, ramp, ` +${limit}`);
-}
-
-export async function geneTree(section, open) {
+export async function geneTree(section, open, symbols) {
   const [described, cells] = [...section.querySelectorAll("script")].map((script) => script.textContent);
   const tree = { ...(await unpackJson(described)), levels: await unpackBytes(cells) };
   tree.branches = branchesOf(tree);
+  tree.labels = tree.genes.map((gene) => (symbols.has(gene) ? `${symbols.get(gene)} (${gene})` : gene));
   const total = tree.genes.length;
   const canvas = el("canvas", {
     tabindex: 0,
@@ -31,7 +27,7 @@ export async function geneTree(section, open) {
   const range = el("span", { class: "quiet", role: "status" });
   const tooltip = tooltipIn(section);
   let rows = [0, total];
-  let [cards, found, frame] = [[], null, null];
+  let [cards, found, frame, fileName] = [[], null, null, null];
 
   function show(from, to) {
     const size = Math.round(Math.min(total, Math.max(to - from, FEWEST_ROWS)));
@@ -84,7 +80,7 @@ export async function geneTree(section, open) {
         `${bound} ${((2 * level - 1) * tree.limit).toFixed(1).replace("-", "−")}`,
       ]);
     }
-    tooltip.show(event, tree.genes[row], facts);
+    tooltip.show(event, tree.labels[row], facts);
   }
 
   let drag = null;
@@ -128,7 +124,17 @@ export async function geneTree(section, open) {
   for (const [name, listener] of Object.entries(listeners))
     canvas.addEventListener(name, listener, { passive: false });
 
+  // The rows that a search found, and which of them is on show.
+  let [matching, at] = [[], -1];
+  function step() {
+    if (!matching.length) return;
+    at = (at + 1) % matching.length;
+    next.textContent = `Next match (${count(at + 1)} of ${count(matching.length)})`;
+    show(matching[at] - ROWS_AROUND_GENE / 2, matching[at] + ROWS_AROUND_GENE / 2);
+  }
+  const next = button("", step, { hidden: true });
   const controls = [
+    next,
     button("Zoom in", () => zoom(2)),
     button("Zoom out", () => zoom(0.5)),
     button("Show all", () => show(0, total)),
@@ -141,15 +147,11 @@ export async function geneTree(section, open) {
       range,
       el("span", { class: "end" }),
       controls,
-      button("Save PNG", () => saveCanvas("gene-tree", canvas)),
+      button("Save PNG", () => saveCanvas(fileName("gene-tree"), canvas)),
     ),
     canvas,
-    el(
-      "div",
-      { class: "bar" },
-      el("span", { class: "quiet" }, "Click a branch or the heatmap to zoom in, and drag to move."),
-      colourScale(tree),
-    ),
+    legendOf(tree),
+    el("p", { class: "quiet" }, "Click a branch or the heatmap to zoom in, and drag to move."),
   );
   // Painting sets the canvas's height, so it waits for the next frame.
   new ResizeObserver(
@@ -157,14 +159,17 @@ export async function geneTree(section, open) {
   ).observe(canvas);
 
   return {
-    // A search for a single gene goes to it.
+    step,
+    // A search for a single gene goes to its first row.
     update(view, matches) {
-      const gene = matches?.genes.size === 1 && tree.genes.findIndex((name) => matches.genes.has(name));
       const isNewSearch = matches?.query !== found?.query;
-      [cards, found] = [view.cards, matches];
-      if (!isNewSearch) show(...rows);
-      else if (gene === false) show(0, total);
-      else show(gene - ROWS_AROUND_GENE / 2, gene + ROWS_AROUND_GENE / 2);
+      [cards, found, fileName] = [view.cards, matches, view.fileName];
+      if (!isNewSearch) return show(...rows);
+      [matching, at] = [[...tree.genes.keys()].filter((row) => found?.genes.has(tree.genes[row])), -1];
+      Object.assign(next, { hidden: !matching.length, textContent: "First match" });
+      const names = new Set(matching.map((row) => symbols.get(tree.genes[row]) ?? tree.genes[row]));
+      if (names.size === 1) step();
+      else show(0, total);
     },
     excerpt([from, to], matches) {
       const still = el("canvas", {
