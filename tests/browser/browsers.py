@@ -34,13 +34,21 @@ _FIREFOX_PREFERENCES = {
 
 
 @contextmanager
-def launched(name="chromium"):
+def launched(name="chromium", **options):
     with sync_playwright() as playwright:
         if name == "chromium":
-            browser = playwright.chromium.launch(executable_path=PROGRAMS[name], args=_CHROMIUM_FLAGS)
+            browser = playwright.chromium.launch(
+                executable_path=PROGRAMS[name],
+                args=_CHROMIUM_FLAGS,
+                ignore_default_args=["--disable-back-forward-cache"],
+                **options,
+            )
         else:  # this channel drives a stock Firefox, through WebDriver BiDi
             browser = playwright.firefox.launch(
-                executable_path=PROGRAMS[name], channel="moz-firefox", firefox_user_prefs=_FIREFOX_PREFERENCES
+                executable_path=PROGRAMS[name],
+                channel="moz-firefox",
+                firefox_user_prefs=_FIREFOX_PREFERENCES,
+                **options,
             )
         yield browser
         browser.close()

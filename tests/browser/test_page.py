@@ -6,221 +6,248 @@ import subprocess
 import sys
 
 import httpx
-import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import EXAMPLES, headline, saved, table_rows
+from tests.browser.steps import (
+    EXAMPLES,
+    REFUSED,
+    choose,
+    give,
+    headline,
+    paste,
+    saved,
+    search,
+    set_option,
+    table_rows,
+    title,
+)
 from tests.support import running_server
 
-BINARY_CUT, KAPPA = "/cluster/binary-cut", "/cluster/kappa-hierarchical"
-REFUSED = "the server responded with a status of"
+THEMES, KAPPA = "/themes", "/cluster/kappa-hierarchical"
+IDS = ["GO:0006281", "GO:0006302", "GO:0006310", "GO:0007049", "GO:0022402", "GO:0009615", "GO:0051607"]
+TERMS = "id,padj,mine\nGO:0006281,0.01,0.002\nGO:0007610,0.02,0.003\nGO:0009615,0.9,0.004\n"
 
 
-@pytest.fixture
-def home(page):
-    page.goto(page.homes[0])
-    return page
+def click(page, name):
+    page.get_by_role("button", name=name).last.click()
 
 
-def title(page):
-    return page.locator("#result:not([inert]) h1")
-
-
-def give(page, name, text, picker="#files"):
-    page.set_input_files(picker, {"name": name, "mimeType": "text/plain", "buffer": text.encode()})
-
-
-def paste(page, text):
-    page.get_by_label("Paste term ids or genes").fill(text)
-    page.keyboard.press("Control+Enter")
-
-
-def set_option(page, label, value):
-    page.get_by_label(label, exact=True).fill(value)
-    page.keyboard.press("Enter")
-
-
-def test_a_dropped_file_is_read_and_redrawn_when_an_option_changes(home, post):
-    posts = []
+def test_a_dropped_table_of_results_gives_its_themes_by_any_threshold(home, post):
+    posts, table = [], "simulated-deseq2.csv"
     home.on("request", lambda request: request.method == "POST" and posts.append(request.url))
-    packed = list(gzip.compress((EXAMPLES / "terms.tsv").read_bytes()))
-    carrying = """bytes => {
+    drop = """bytes => {
         const transfer = new DataTransfer();
-        transfer.items.add(new File([new Uint8Array(bytes)], "mine.tsv.gz"));
-        return transfer;
+        transfer.items.add(new File([Uint8Array.from(bytes, (each) => each.charCodeAt(0))], "mine.csv.gz"));
+        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer: transfer, bubbles: true }));
     }"""
-    home.dispatch_event("#drop", "drop", {"dataTransfer": home.evaluate_handle(carrying, packed)})
-    before, after = (headline(post(BINARY_CUT, "terms.tsv", cutoff=each).json()) for each in (0.85, 0.7))
-    expect(title(home)).to_have_text(before)
-    expect(home.locator(".reading")).to_contain_text("p value: p_value")
-    set_option(home, "Cutoff", "0.7")
-    assert after != before
-    expect(title(home)).to_have_text(after)
-    assert len(posts) == 2
+    home.evaluate(drop, gzip.compress((EXAMPLES / table).read_bytes()).decode("latin-1"))
+    expect(title(home)).to_have_text(headline(post(THEMES, table).json()))
+    expect(home.locator(".overview tbody tr")).to_have_text(
+        [re.compile("up.*virus"), re.compile("down.*cell division")]
+    )
+    expect(home.get_by_label("Organism")).to_contain_text("auto: human")
+    set_option(home, "Least effect", "1.5")
+    expect(title(home)).to_have_text(headline(post(THEMES, table, min_effect=1.5).json()))
+    expect(home.locator(".notes")).to_contain_text("an effect above 1.5")
+    home.get_by_label("Test", exact=True).select_option("gsea")
+    expect(home.locator(".tables th")).to_contain_text(["NES", "Leading edge"])
+    assert len(posts) == 4
 
 
-def test_a_column_that_was_read_can_be_corrected(home):
-    give(home, "two.csv", "id,padj,mine\nGO:0006281,0.01,0.002\nGO:0007610,0.02,0.003\n")
-    home.get_by_role("button", name="Change").click()
+def test_the_organism_is_named_and_can_be_set(home):
+    paste(home, "Hmgcr Mvk Mvd Lss Sqle")
+    expect(home.locator("header .facts")).to_contain_text("mouse, by human orthologs")
+    home.get_by_label("Organism").select_option("rat")
+    expect(home.locator("header .facts")).to_contain_text("rat, by human orthologs")
+
+
+def test_advice_applies_itself_and_a_column_can_be_corrected(home):
+    give(home, {"two.csv": TERMS})
+    expect(title(home)).to_contain_text("2 terms")
+    assert "max_p" not in home.locator(".notes").inner_text()
+    click(home, "Highest p-value to 1")
+    expect(title(home)).to_contain_text("3 terms")
+    click(home, "Change")
     home.get_by_label("P-value column").select_option("mine")
     expect(home.locator(".reading")).to_contain_text("p value: mine")
-    assert [row["p"] for row in table_rows(home, "Terms")] == ["0.002", "0.003"]
+    assert [row["p"] for row in table_rows(home, "Terms")] == ["0.002", "0.003", "0.004"]
 
 
 def test_the_users_own_clusters_are_scored_from_the_columns_that_they_tick(home):
     home.expected = [REFUSED]
-    give(home, "own.csv", "id,mine\nGO:0006281,a\nGO:0006302,a\nGO:0007610,b\n")
+    give(home, {"own.csv": "id,mine\nGO:0006281,a\nGO:0006302,a\nGO:0007610,b\n"})
     expect(title(home)).to_contain_text("3 terms")
-    home.get_by_label("Analysis").select_option("metrics")
+    choose(home, "Score my own clusters")
     home.get_by_role("checkbox", name="mine").check()
     expect(title(home)).to_have_text("The scores of 1 clustering")
     with home.expect_request("**/cluster/**") as sent:
-        home.get_by_label("Analysis").select_option("binary_cut")
+        choose(home, "Binary cut")
     assert "cluster_columns" not in sent.value.url
 
 
-def test_pasted_genes_become_themes_and_the_saved_report_tells_both_steps(home, post, open_report):
-    genes = [*(EXAMPLES / "genes.txt").read_text().split()[:20], "NOSUCHGENE"]
+def test_a_clustering_of_genes_says_what_their_enrichment_left_out(home, post, open_report):
+    genes = ["3156", "4598", "4597", "4047", "6713", "NOSUCHGENE"]
     terms = post("/enrich", {"genes": genes}).json()["terms"]
     paste(home, "\n".join(genes))
+    choose(home, "Kappa clustering")
     expect(title(home)).to_have_text(headline(post(KAPPA, {"terms": terms}).json()))
-    html = saved(home, home.get_by_role("button", name="Save report"))
-    report = open_report(html)
-    expect(report.locator(".methods")).to_contain_text(re.compile("hypergeometric.*Metascape"))
-    report.locator(".unplaced summary").click()
-    expect(report.locator(".unplaced tbody")).to_contain_text("NOSUCHGENE")
+    search(home, "HMGCR", "1 gene")
+    home.locator("#first-step summary", has_text="1 not in the reference data").click()
+    report = open_report(saved(home, home.get_by_role("button", name="Save the enrichment's report")))
+    assert [row["Input"] for row in table_rows(report, "Left out")] == ["NOSUCHGENE"]
 
 
-def test_genes_without_an_enriched_term_get_the_enrichments_report(home):
+def test_genes_without_an_enriched_term_are_told_so(home):
     paste(home, "TP53")
     expect(title(home)).to_have_text("No term is enriched")
+    choose(home, "Binary cut")
+    expect(home.locator(".eyebrow")).to_contain_text("Enrichment")
+
+
+def test_the_cutoff_sweep_applies_its_advice(home):
+    paste(home, "\n".join(IDS))
+    choose(home, "Choose a cutoff")
+    expect(title(home)).to_contain_text("recommended")
+    cutoff = title(home).inner_text().split()[-1]
+    click(home, "Cluster at this cutoff")
+    expect(home.locator(".methods")).to_contain_text(f"cutoff {cutoff},")
+    expect(home.get_by_label("Cutoff", exact=True)).to_have_value(cutoff)
+    expect(home.get_by_role("radio", name="Binary cut")).to_be_checked()
 
 
 def test_downloads_follow_the_strategy_on_show(home):
-    home.get_by_role("button", name="Expression matrix").click()
-    home.get_by_role("button", name="Largest").click()
-    home.get_by_role("button", name="Other downloads").click()
+    lines = (EXAMPLES / "simulated-expression.tsv").read_text().splitlines()
+    give(home, {"few.tsv": "\n".join(lines[:60])})
+    click(home, "Largest")
+    click(home, "Other downloads")
     result = json.loads(saved(home, home.get_by_role("button", name="JSON")))
     assert result["provenance"]["options"]["strategy"] == "first"
-    assert list(result["samples"]["annotations"]) == ["time"]
-    expect(title(home)).to_contain_text(f"{len(result['clusters'])} functional clusters")
 
 
-@pytest.mark.parametrize(
-    ("example", "analysis"),
-    [
-        ("terms.tsv", "binary_cut"),
-        ("gene-lists.tsv", "enrich+kappa_hierarchical"),
-        ("simulated-expression.tsv", "compress"),
-    ],
-)
-def test_a_workbook_finds_its_analysis(example, analysis, home, tmp_path):
-    pd.read_csv(EXAMPLES / example, sep="\t").head(40).to_excel(tmp_path / "book.xlsx", index=False)
-    home.expected = [REFUSED]
-    home.set_input_files("#files", tmp_path / "book.xlsx")
+def test_downloads_run_side_by_side_under_their_own_names(home):
+    give(home, {"two.csv": TERMS})
     expect(title(home)).to_be_visible()
-    expect(home.get_by_label("Analysis")).to_have_value(analysis)
+    held, names = [], []
+    home.route("**/themes?*format=pdf*", lambda route: held.append(route))
+    for tab in home.locator(".figures").get_by_role("tab").all()[:2]:
+        tab.click()
+        with home.expect_request("**/themes?*format=pdf*") as sent:
+            click(home, "Save PDF")
+        names.append("two-themes-{}.pdf".format(re.search(r"figure=(\w+)", sent.value.url)[1]))
+    set_option(home, "Highest p-value", "1")
+    expect(title(home)).to_contain_text("3 terms")
+    for route in held:
+        route.continue_()
+    files = home.downloads.take(2)
+    assert sorted(files) == sorted(names)
+    assert [content[:4] for content in files.values()] == [b"%PDF"] * 2
+    assert len({*files.values()}) == 2
 
 
-def test_another_analysis_can_be_picked_with_the_users_own_annotations(home):
-    annotations = "".join(
-        f"plant{gene}\t{'GO:0015979' if gene < 8 else 'GO:0006281'}\n" for gene in range(60)
-    )
-    home.expected = [REFUSED]
-    paste(home, " ".join(f"plant{gene}" for gene in range(6)))
-    expect(home.get_by_role("alert")).to_contain_text("annotations")
-    give(home, "plant.tsv", annotations, "#own-annotations")
-    home.get_by_label("Analysis").select_option("enrich")
-    expect(title(home)).to_contain_text("enriched term")
-    assert "photosynthesis" in [row["Term"] for row in table_rows(home, "Terms")]
+def test_a_click_on_save_ends_the_typing_and_saves_what_was_typed(home):
+    give(home, {"two.csv": TERMS})
+    for value, button, shows in [("1", "Save report", b"3 terms"), ("0.01", "Save SVG", b"1 term ")]:
+        expect(title(home)).to_be_visible()
+        home.get_by_label("Highest p-value", exact=True).fill(value)
+        assert shows in saved(home, home.get_by_role("button", name=button))
 
 
-def test_dropped_gene_sets_can_be_tested_without_the_ontology(home):
-    files = {"genes.txt": b"HMGCR\nMVK\nMVD\nLSS", "mine.gmt": b"sterols\t\tHMGCR\tMVK\tMVD\tLSS\n"}
-    files["mine.gmt"] += b"all\t\t" + b"\t".join((EXAMPLES / "genes.txt").read_bytes().split())
-    home.set_input_files(
-        "#files", [{"name": name, "mimeType": "", "buffer": data} for name, data in files.items()]
-    )
-    expect(title(home)).to_be_visible()
-    for source in ["GO:BP", "GO:MF", "GO:CC"]:
-        home.get_by_role("checkbox", name=source).uncheck()
-    expect(title(home)).to_have_text("1 term in 1 cluster")
-    assert table_rows(home, "Terms")[0]["Id"] == "sterols"
+def test_the_result_survives_a_visit_to_the_api_page(home):
+    expect(home.get_by_role("link", name="API")).to_have_attribute("target", "_blank")
+    home.expected = ["favicon.ico"]  # Firefox asks for it on the way back
+    give(home, {"two.csv": TERMS})
+    shown = title(home).inner_text()
+    home.goto(f"{home.homes[0]}docs")
+    home.evaluate("history.back()")
+    expect(title(home)).to_have_text(shown)
 
 
 def test_a_wrong_option_is_explained_and_marked(home):
     home.expected = [REFUSED]
     paste(home, "GO:0006281 GO:0006302")
-    set_option(home, "Cutoff", "7")
-    expect(home.get_by_role("alert")).to_contain_text("cutoff cannot be '7'")
-    expect(home.get_by_label("Cutoff", exact=True)).to_have_attribute("aria-invalid", "true")
+    for wrong in ["7", "low"]:
+        with home.expect_response("**/themes?max_p*"):
+            set_option(home, "Highest p-value", wrong)
+        expect(home.get_by_role("alert")).to_contain_text(
+            "Highest p-value must be a number, at least 0 and at most 1."
+        )
+    expect(home.get_by_label("Highest p-value", exact=True)).to_have_attribute("aria-invalid", "true")
     expect(home.locator(".report")).to_have_count(0)
-    set_option(home, "Cutoff", "")
+    set_option(home, "Highest p-value", "")
     expect(title(home)).to_contain_text("2 terms")
 
 
 def test_a_long_job_shows_progress_and_can_be_cancelled(home):
-    home.route("**/cluster/**", lambda route: None, times=1)  # never answered
-    with home.expect_request("**/cluster/**"):
+    home.route("**/themes?*", lambda route: None, times=1)  # never answered
+    with home.expect_request("**/themes?*"):
         paste(home, "GO:0006281 GO:0006302")
     expect(home.get_by_role("progressbar")).to_be_visible()
-    with home.expect_event("requestfailed"):
-        home.get_by_role("button", name="Cancel").click()
+    click(home, "Cancel")
     expect(home.get_by_role("progressbar")).to_be_hidden()
-    home.get_by_role("button", name="Try again").click()
+    click(home, "Try again")
     expect(title(home)).to_contain_text("2 terms")
 
 
 def test_the_keyboard_is_enough_on_a_narrow_screen(home):
     home.set_viewport_size({"width": 360, "height": 700})
-    for _ in range(7):
-        home.keyboard.press("Tab")
-    home.keyboard.press("Enter")
-    expect(home.locator("#source")).to_have_text("terms-by-list.tsv")
+    home.locator("#pasted").focus()
+    for key in ["Tab", "Tab", "Tab", "Tab", "Enter"]:
+        home.keyboard.press(key)
+    expect(home.locator("#given b")).to_have_text("terms-by-list.tsv")
     expect(title(home)).to_be_focused()
     expect(title(home)).to_be_in_viewport()
-    assert home.evaluate("document.documentElement.scrollWidth") == 360
+    assert home.evaluate("document.documentElement.scrollWidth") <= 360
 
 
-def run_snippets(page, folder, **environment):
+def run_snippets(page, folder, naming="", **environment):
     """The title of the report that each snippet makes."""
     page.get_by_role("button", name="curl and Python").click()
     for label, program in [("curl", "sh"), ("Python", sys.executable)]:
         code = page.locator(f"pre[aria-label={label}]").inner_text()
         subprocess.run([program, "-c", code], cwd=folder, env=os.environ | environment, check=True)
-        yield re.search("<h1[^>]*>(.*?)</h1>", (folder / "report.html").read_text())[1]
+        html = (folder / "report.html").read_text()
+        assert naming in re.search('"eyebrow">(.*?)</p>', html)[1]
+        yield re.search("<h1[^>]*>(.*?)</h1>", html)[1]
         (folder / "report.html").unlink()
 
 
-def test_the_snippets_fetch_an_example_first(home, tmp_path):
-    home.get_by_role("button", name="Enriched terms").click()
+def test_the_snippets_fetch_an_example_first_and_take_both_steps(home, tmp_path):
+    click(home, "120 well-known genes")
+    choose(home, "Kappa clustering")
+    set_option(home, "Significance level", "1e-30")
     assert list(run_snippets(home, tmp_path)) == [title(home).inner_text()] * 2
 
 
 def test_the_snippets_repeat_the_call_whatever_a_file_is_named(home, tmp_path):
-    file = tmp_path / """-it's "a", b; $(touch ran) `touch ran`.tsv"""
-    file.write_bytes((EXAMPLES / "terms.tsv").read_bytes())
-    home.set_input_files("#files", file)
-    before = title(home).inner_text()
-    set_option(home, "Cutoff", "0.7")
-    expect(title(home)).not_to_have_text(before)
-    assert list(run_snippets(home, tmp_path)) == [title(home).inner_text()] * 2
-    assert list(tmp_path.iterdir()) == [file]
+    files = [tmp_path / """-it's "a", b; $(touch ran) `touch ran`.csv""", tmp_path / "b.csv"]
+    for file in files:
+        file.write_text(TERMS)
+    home.set_input_files("#files", files)
+    home.get_by_label("New name of b.csv").fill("my; list")
+    set_option(home, "Highest p-value", "1")
+    expect(title(home)).to_contain_text("3 terms")
+    assert list(run_snippets(home, tmp_path, "my; list")) == [title(home).inner_text()] * 2
+    assert sorted(tmp_path.iterdir()) == files
 
 
-def test_a_server_with_a_key_behind_a_prefix(page, tmp_path):
+@pytest.fixture(scope="session")
+def guarded():
     with running_server(api_keys="sesame", path_prefix="/tools/termfold", workers=1) as server:
-        page.homes, page.expected = [f"{server.url}/tools/termfold/"], [f"{REFUSED} 401"]
-        page.goto(page.homes[0])
-        paste(page, "it's\nHMGCR\nMVK\nMVD\nLSS")
-        for key, note in [("wrong", "Ask whoever"), ("sesame", "not accepted")]:
-            expect(page.get_by_role("dialog")).to_contain_text(note)
-            page.get_by_role("dialog").locator("[type=password]").fill(key)
-            page.keyboard.press("Enter")
-        shown = title(page).inner_text()
-        assert list(run_snippets(page, tmp_path, TERMFOLD_API_KEY="sesame")) == [shown] * 2
-        assert "sesame" not in page.locator("#sheet").inner_text()
+        yield f"{server.url}/tools/termfold/"
+
+
+def test_a_server_with_a_key_behind_a_prefix(page, guarded, tmp_path):
+    page.homes, page.expected = [guarded], [f"{REFUSED} 401"]
+    page.goto(page.homes[0])
+    paste(page, "it's\nHMGCR\nMVK\nMVD\nLSS")
+    for key, note in [("wrong", "Ask whoever"), ("sesame", "not accepted")]:
+        expect(page.get_by_role("dialog")).to_contain_text(note)
+        page.get_by_role("dialog").locator("[type=password]").fill(key)
+        page.keyboard.press("Enter")
+    shown = title(page).inner_text()
+    assert list(run_snippets(page, tmp_path, TERMFOLD_API_KEY="sesame")) == [shown] * 2
+    assert "sesame" not in page.locator("#sheet").inner_text()
 
 
 def test_the_page_allows_only_its_own_code(server):

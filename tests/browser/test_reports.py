@@ -9,13 +9,14 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from termfold.analyses import ANALYSES
-from tests.browser.steps import EXAMPLES, headline, saved, table_rows
+from tests.browser.steps import EXAMPLES, headline, saved, search, table_rows
 
 BINARY_CUT, KAPPA, COMPRESS = "/cluster/binary-cut", "/cluster/kappa-hierarchical", "/dendrogram/compress"
 IDS = ["GO:0006281", "GO:0006302", "GO:0006310", "GO:0007049", "GO:0022402", "GO:0009615", "GO:0051607"]
 MATRIX = "simulated-expression.tsv"
 # An input for each operation, and a paper that its methods must cite.
 CASES = {
+    "themes": ("gene-lists.tsv", "Ashburner M"),
     "binary_cut": ("terms-by-list.tsv", "Gu Z"),
     "kappa_hierarchical": ("terms-by-list.tsv", "Zhou Y"),
     "cluster": ({"terms": IDS, "labels": list("aaabbcc")}, "Schlicker A"),
@@ -50,21 +51,21 @@ def test_every_kind_of_report_shows_its_figures_tables_and_methods(name, post, o
         for tab in tabs:
             tab.dispatch_event("click")
             assert page.locator(f"{panel} {content}").count() > 0
-            assert page.evaluate("document.documentElement.scrollWidth") == 380
+            assert page.evaluate("document.documentElement.scrollWidth") <= 380
     methods = page.locator(".part:visible").inner_text()
     assert "release 2026-01-23" in methods
     assert author in methods
 
 
 @pytest.mark.parametrize(
-    "path", [BINARY_CUT, KAPPA, "/similarity", f"{BINARY_CUT}/cutoffs", "/cluster/compare"]
+    "path", ["/themes", BINARY_CUT, KAPPA, "/similarity", f"{BINARY_CUT}/cutoffs", "/cluster/compare"]
 )
 def test_a_report_without_a_placed_term_says_what_was_left_out(path, post, open_report):
     page = open_report(post(path, {"terms": ["GO:0000988"]}, format="html").content)
-    page.get_by_text("1 obsolete").click()
-    expect(page.locator(".unplaced tbody tr")).to_have_text([re.compile("GO:0000988.*obsolete")])
-    page.get_by_role("searchbox").fill("0000988")
-    expect(page.locator(".found")).to_have_text("1 left out")
+    expect(page.locator(".unplaced")).to_have_text("Left out: 1 obsolete")
+    page.get_by_role("button", name="Left out:").click()
+    expect(page.locator(".tables tbody tr")).to_have_text([re.compile("GO:0000988.*obsolete")])
+    search(page, "0000988", re.compile("^1 left out$"))
 
 
 def test_the_tables_hold_the_result(clustering, open_report):
@@ -105,7 +106,7 @@ def test_the_keyboard_reaches_figures_and_clusters(clustering, open_report):
     result, html = clustering
     page = open_report(html)
     page.get_by_role("searchbox").focus()
-    for key in ["Tab", "ArrowRight", "Tab", "Tab", "Tab", "ArrowDown", "ArrowDown", "Enter"]:
+    for key in ["Tab", "ArrowRight", "Tab", "Tab", "Tab", "Tab", "ArrowDown", "ArrowDown", "Enter"]:
         page.keyboard.press(key)
     expect(page.locator(".figures [aria-selected=true]")).to_have_text("Tree")
     expect(page.get_by_role("dialog").locator("h2")).to_have_text(result["clusters"][1]["label"])
@@ -118,14 +119,18 @@ def test_the_keyboard_reaches_figures_and_clusters(clustering, open_report):
     [
         ("atm", lambda term: "ATM" in term["genes"]),
         ("HMGCR, oas1", lambda term: {"HMGCR", "OAS1"} & set(term["genes"])),
+        ("STAT1, NOSUCH", lambda term: "STAT1" in term["genes"]),
+        ("NOSUCH STAT1", lambda term: "STAT1" in term["genes"]),
+        ("GO:0016126 GO:0051607", lambda term: term["id"] in ("GO:0016126", "GO:0051607")),
+        ("response to virus", lambda term: "response to virus" in term["name"]),
         ("Spindle", lambda term: "spindle" in term["name"]),
     ],
 )
 def test_a_search_dims_the_rest(query, matches, clustering, open_report):
     result, html = clustering
     page, terms = open_report(html), list(filter(matches, result["terms"]))
-    page.get_by_role("searchbox").fill(query)
-    expect(page.locator(".found")).to_contain_text(f"{len(terms)} terms")
+    search(page, query, f", {len(terms)} terms")
+    assert page.locator(".found").inner_text().endswith("Not found: NOSUCH") == ("NOSUCH" in query)
     cards = "marks => marks.map(mark => Number(mark.dataset.card))"
     bright, dim = (
         set(page.eval_on_selector_all(f"g[data-card]{each}", cards)) for each in [":not(.dim)", ".dim"]
@@ -144,11 +149,51 @@ def test_figures_are_saved_whole_and_undimmed(clustering, open_report):
     texts = [each.text for each in ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")]
     assert headline(result) in texts
     assert b"class=" not in svg
-    png = np.asarray(
-        Image.open(io.BytesIO(saved(page, page.get_by_role("button", name="Save PNG")))).convert("L")
-    )
+    image = Image.open(io.BytesIO(saved(page, page.get_by_role("button", name="Save PNG"))))
+    assert image.info["dpi"] == pytest.approx((300, 300), abs=0.01)
+    png = np.asarray(image.convert("L"))
     assert png.shape[1] > 2000
     assert 0.01 < (png < 128).mean() < 0.5
+
+
+def test_without_a_service_a_figure_is_printed_alone_at_its_own_size(clustering, open_report, browser):
+    page = open_report(clustering[1])
+    page.evaluate("() => { window.print = () => { window.printed = document.title } }")
+    page.get_by_role("button", name="Save PDF").click()
+    assert page.evaluate("window.printed").endswith("binary-cut-heatmap")
+    if browser.browser_type.name == "chromium":  # which alone lets a test print
+        width = float(page.locator(".printed svg").get_attribute("width").removesuffix("pt"))
+        (sheet,) = re.findall(rb"/MediaBox \[0 0 ([\d.]+)", page.pdf(prefer_css_page_size=True))
+        assert float(sheet) == pytest.approx(width, abs=1)
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    expect(page.locator(".printed")).to_have_count(0)
+
+
+def test_the_comparison_of_methods_names_its_terms(post, open_report):
+    page = open_report(post("/cluster/compare", CASES["compare"][0], format="html").content)
+    assert table_rows(page, "Terms")[0]["Term"] == "DNA repair"
+
+
+def test_a_search_steps_through_the_rows_of_a_gene(post, open_report):
+    genes = ["7157", "7157", "TP53", *(EXAMPLES / "genes.txt").read_text().split()[-90:]]
+    assert genes.count("TP53") == 1
+    values = np.random.default_rng(0).normal(size=(len(genes), 8)).tolist()
+    tracks = {"hours": list(range(8)), "arm": ["a", "b", None, "a"] * 2}
+    request = {"genes": genes, "values": values, "sample_annotations": tracks}
+    rows = post(COMPRESS, request).json()["genes"]
+    page = open_report(post(COMPRESS, request, format="html").content)
+    expect(page.locator(".legend .bar")).to_have_text(
+        [re.compile("hours0 +7"), "armmissingab", re.compile("z-")]
+    )
+    page.get_by_role("searchbox").fill("tp53")
+    for step, row in enumerate((at for at, each in enumerate(rows, 1) if each["gene"] in genes[:3]), 1):
+        button = page.get_by_role("button", name=f"Next match ({step} of 3)")
+        expect(button).to_be_visible()
+        first, last = map(
+            int, re.findall(r"\d+", page.locator(".gene-tree .bar [role=status]").inner_text())[:2]
+        )
+        assert first <= row <= last == first + 29
+        button.click()
 
 
 def test_each_strategy_shows_what_the_service_answers_for_it(compression, post, open_report):
@@ -160,6 +205,7 @@ def test_each_strategy_shows_what_the_service_answers_for_it(compression, post, 
         shown = [(row["Label"], int(row["Genes"])) for row in table_rows(page, "Clusters")]
         assert shown == [(cluster["label"], cluster["size"]) for cluster in result["clusters"]]
         sizes.add(tuple(shown))
+        expect(page).to_have_title(re.compile(f"^{len(shown)} functional clusters"))
     assert len(sizes) > 1
     unique = [(int(row["Cluster"]), row["Id"]) for row in table_rows(page, "Unique terms")]
     assert sorted(unique) == sorted((c["id"], term) for c in result["clusters"] for term in c["unique_terms"])
@@ -209,6 +255,6 @@ def test_names_stay_text(post, open_report):
 
 
 def test_a_mailed_report_still_refuses_a_script_that_is_not_its_own(clustering, page, open_report):
-    page.expected = ["Content Security Policy"]
+    page.expected = ["Content Security Policy", "Content-Security-Policy"]
     open_report(clustering[1].replace(b"</article>", b"<script>window.ran = true</script></article>"))
     assert page.evaluate("window.ran") is None

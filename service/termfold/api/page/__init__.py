@@ -1,7 +1,9 @@
 """The page at `/`, and the examples that it offers."""
 
+from functools import cache
 from pathlib import Path
 
+from litestar import Response, get
 from litestar.handlers import HTTPRouteHandler
 
 from termfold.api.static import static_route
@@ -13,7 +15,7 @@ _HERE = Path(__file__).parent
 def page_routes() -> list[HTTPRouteHandler]:
     # It shows reports as part of itself, so it has their styles and modules too.
     own = [(_HERE / f"static/{name}.css").read_text("utf-8") for name in ("controls", "page")]
-    styles = [*assets.styles(), *own]
+    styles = (*assets.styles(), *own)
     policy = assets.policy("'self'", styles) + "; connect-src 'self'; frame-ancestors 'none'"
     # The modules keep their paths within the package, so that their relative imports hold.
     modules = [
@@ -27,11 +29,18 @@ def page_routes() -> list[HTTPRouteHandler]:
         static_route(f"/examples/{file.name}", "text/plain", file.read_bytes)
         for file in sorted((_HERE / "examples").iterdir())
     ]
-    return [static_route("/", "text/html", lambda: _page(styles), policy), *modules, *examples]
+
+    # With the usual `no-store`, a browser would drop the page and its result when the user visits another.
+    @get("/", sync_to_thread=True)
+    def page() -> Response[str]:
+        headers = {"content-security-policy": policy, "cache-control": "no-cache"}
+        return Response(_page(styles), media_type="text/html", headers=headers)
+
+    return [page, *modules, *examples]
 
 
-def _page(styles: list[str]) -> bytes:
+@cache
+def _page(styles: tuple[str, ...]) -> str:
     from jinja2 import Template
 
-    template = Template((_HERE / "page.html").read_text("utf-8"), autoescape=True)
-    return str(template.render(styles=styles)).encode()
+    return str(Template((_HERE / "page.html").read_text("utf-8"), autoescape=True).render(styles=styles))

@@ -31,7 +31,8 @@ export function withNew(files, given, mayReplace) {
   const added = given.map((each) =>
     each.role === "gene_ids" && !hasNamed ? { ...each, role: "genes" } : each,
   );
-  return mayReplace && added.some(isMain) && files.some(isMain) ? added : [...files, ...added];
+  if (!mayReplace || !added.some(isMain)) return [...files, ...added];
+  return files.some(isMain) ? added : [...files.filter(({ role }) => role !== "unknown"), ...added];
 }
 
 // `parts` are those that the analysis takes.

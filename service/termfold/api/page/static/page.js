@@ -12,7 +12,7 @@ import { showCode, showDownloads } from "./sheets.js";
 
 const byId = (id) => document.getElementById(id);
 const isNarrow = () => matchMedia("(max-width: 56rem)").matches;
-const state = { files: [], analysis: null, values: new Map(), ...history.state };
+const state = { files: [], analysis: null, values: new Map() };
 let service; // known once there is a file
 let read; // how the last result read its input
 let onShow = {}; // the figure and the table, which a redraw keeps
@@ -38,7 +38,6 @@ async function draw(job) {
 
 // A report that no longer answers the options beside it must not stay.
 function redraw() {
-  history.replaceState(state, ""); // for the way back from another page
   drawing?.drop();
   if (!state.analysis) return;
   byId("stage").ariaBusy = true;
@@ -122,7 +121,6 @@ function holdClick(event) {
 // The report switches by itself. Downloads and code follow it.
 function followStrategy({ detail: strategy }) {
   state.values.set("strategy", strategy);
-  history.replaceState(state, "");
   showOptions(state, service, redraw, read);
   withReport((report) => {
     report.html.querySelector(".report").dataset.view = strategy;
@@ -139,10 +137,3 @@ byId("show-code").addEventListener("click", () => withReport(({ calls }) => show
 byId("show-downloads").addEventListener("click", () => withReport(showSheet));
 byId("options").open = !isNarrow();
 listenForInput(take);
-if (state.files.length) {
-  startJob(async () => {
-    service = await serviceInfo();
-    byId("other-input").open = false;
-    update();
-  });
-}

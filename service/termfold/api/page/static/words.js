@@ -20,6 +20,14 @@ const LABELS = {
   tree_fdr: "Tree-wide FDR",
 };
 const HELP = { annotations: "For one that is not listed, add its annotations as a file." };
+const PARTS = {
+  data: "input",
+  obo: "an OBO file",
+  gmt: "a GMT file",
+  annotations: "annotations",
+  background: "background",
+  gene_ids: "A file of gene names",
+};
 const API_WORDS = /`([^`]*)`|\b([a-z_]+)=([\w:-]+(?:\.\d+)?)/g;
 
 export const labelOf = (name) => LABELS[name] ?? name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
@@ -29,7 +37,7 @@ export const helpOf = ({ name, description }) =>
   description
     .replace(/ Default: .*/, "")
     .replace("Left out", "By default")
-    .replace(/`([^`]*)`/g, (_, word) => LABELS[word] ?? word);
+    .replace(/`([^`]*)`/g, (_, word) => (Object.hasOwn(LABELS, word) ? LABELS[word] : word));
 
 // Opens the section that holds an option's field, and returns the field.
 export function reveal(name) {
@@ -45,10 +53,8 @@ function setField(field, value) {
 }
 
 function ownWord(whole, name, value) {
-  const role = Object.entries(ROLES).find(([role, [, part]]) => name === role || name === part);
-  if (name === "data") return "input";
-  if (name === "kind" && ROLES[value]) return `its role to “${ROLES[value][0]}”`;
-  if (role && !value) return role[1][0].toLowerCase();
+  if (Object.hasOwn(PARTS, name) && !value) return PARTS[name];
+  if (name === "kind" && Object.hasOwn(ROLES, value)) return `its role to “${ROLES[value][0]}”`;
   if (!document.getElementById(`option-${name}`)) return whole.includes("`") ? el("code", {}, name) : whole;
   const go = () => (value ? setField(reveal(name), value) : reveal(name).focus());
   const shown = { true: "on", false: "off" }[value] ?? value;
@@ -56,7 +62,8 @@ function ownWord(whole, name, value) {
 }
 
 // A message of the server, in which an option leads to its field, and advice such as max_p=1 applies itself.
-export function inOwnWords(text) {
+export function inOwnWords(message) {
+  const text = message.replace(" or `gene_sets`", ""); // a field of JSON, which the page has no use for
   const pieces = [];
   let end = 0;
   for (const { 0: whole, 1: quoted, 2: name, 3: value, index } of text.matchAll(API_WORDS)) {

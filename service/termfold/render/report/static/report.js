@@ -83,7 +83,7 @@ export async function startReport(root, chosen = {}, symbols = {}) {
   function showTables() {
     const { overview, tables } = view;
     [find(".overview").hidden, find(".tables").hidden] = [!overview, !tables.length];
-    const kept = found?.isList ? null : found?.cards;
+    const kept = found?.cards;
     if (overview) fill(find(".overview"), tableOf(overview, rows(overview), view, { pageSize: 30, kept }));
     if (!tables.length) return;
     const body = el("div", { role: "tabpanel" });

@@ -71,13 +71,25 @@ export function search(view, text) {
     if (table.marks_terms) found.terms = new Set(rows);
     for (const row of rows) for (const key of keysOf(table, row)) found.cards.add(key);
   }
-  // The summaries keep every cluster that holds a match, unless a list is named: then they keep its rows.
-  found.isList =
-    matched.list.size > 0 && [...matched.list].some((name) => lower(query).includes(lower(name)));
-  for (const table of view.cards.length && !found.isList ? [view.tables[0], view.overview] : []) {
-    const cells = table?.columns.find(({ kind }) => kind === "cluster" || kind === "themes").cells;
-    const isFound = (row) => [cells[row]].flat().some((key) => found.cards.has(key));
-    if (table) found.rows.set(table, rowsOf(table).filter(isFound));
-  }
+  if (view.cards.length) summarise(view, found);
   return found;
+}
+
+// The first table sums up the clusters. It gains those that hold a match elsewhere, unless a list is named.
+// The overview keeps the lists of its rows.
+function summarise({ tables: [summary], overview }, found) {
+  const listOf = (table, row) => table.columns.find(({ kind }) => kind === "list")?.cells[row];
+  const widen = (table, also) => {
+    const rows = new Set(found.rows.get(table));
+    found.rows.set(
+      table,
+      rowsOf(table).filter((row) => rows.has(row) || also(row)),
+    );
+  };
+  const shown = new Set(found.rows.get(summary).flatMap((row) => keysOf(summary, row)));
+  const isNamed = (name) => lower(found.query).includes(lower(name));
+  if (shown.size && [...found.list].some(isNamed)) found.cards = shown;
+  widen(summary, (row) => keysOf(summary, row).some((key) => found.cards.has(key) && !shown.has(key)));
+  const lists = new Set(found.rows.get(summary).map((row) => listOf(summary, row)));
+  if (overview) widen(overview, (row) => lists.has(listOf(overview, row)));
 }

@@ -166,7 +166,7 @@ export async function geneTree(section, open, symbols) {
       [cards, found, fileName] = [view.cards, matches, view.fileName];
       if (!isNewSearch) return show(...rows);
       [matching, at] = [[...tree.genes.keys()].filter((row) => found?.genes.has(tree.genes[row])), -1];
-      Object.assign(next, { hidden: !matching.length, textContent: "First match" });
+      Object.assign(next, { hidden: matching.length < 2, textContent: "First match" });
       const names = new Set(matching.map((row) => symbols.get(tree.genes[row]) ?? tree.genes[row]));
       if (names.size === 1) step();
       else show(0, total);
