@@ -34,6 +34,17 @@ def test_a_report_is_the_same_each_time_and_carries_its_policy(server):
     assert first.headers["content-security-policy"].startswith(carried)
 
 
+def test_the_page_is_served_with_every_module_that_it_imports(server):
+    waiting, seen = [httpx.URL(f"{server}/").join(re.search('src="(.*?)"', httpx.get(server).text)[1])], set()
+    while waiting:
+        if (url := waiting.pop()) not in seen:
+            seen.add(url)
+            reply = httpx.get(url).raise_for_status()
+            assert reply.headers["content-type"].startswith("text/javascript")
+            waiting += map(url.join, re.findall('^import .* from "(.*)";', reply.text, re.M))
+    assert any(url.path.endswith("/report.js") for url in seen)
+
+
 def test_a_report_refuses_to_open_with_a_figure_that_it_lacks(server):
     reply = httpx.post(
         f"{server}/cluster/binary-cut?format=html&figure=network", content="GO:0006281", timeout=120

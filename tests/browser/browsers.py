@@ -20,6 +20,7 @@ _CHROMIUM_FLAGS = [
 _FIREFOX_PREFERENCES = {
     "app.normandy.enabled": False,
     "app.update.disabledForTesting": True,
+    "browser.download.alwaysOpenPanel": False,  # it would take the focus
     "browser.region.network.url": "",
     "browser.topsites.contile.enabled": False,
     "datareporting.policy.dataSubmissionEnabled": False,

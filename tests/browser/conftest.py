@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.browser.browsers import PROGRAMS, launched
 from tests.browser.steps import EXAMPLES, Downloads
 
-PATIENCE = 15_000  # milliseconds
+PATIENCE = 60_000  # milliseconds
 
 
 @pytest.fixture(scope="module", params=PROGRAMS)

@@ -4,12 +4,15 @@ import csv
 import io
 import time
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import ROOT
 
 EXAMPLES = ROOT / "service/termfold/api/page/examples"
 REFUSED = "the server responded with a status of"
+# For a test of what the server or a command does, to which a second browser would add only time.
+in_one_browser = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 
 
 class Downloads:
@@ -84,6 +87,13 @@ def choose(page, analysis):
     page.get_by_role("radio", name=analysis, exact=True).check()
 
 
+def type_into(page, label, value):
+    """Key by key, since Firefox counts nothing else as a change."""
+    page.get_by_label(label, exact=True).select_text()
+    page.keyboard.press("Delete")
+    page.keyboard.type(value)
+
+
 def set_option(page, label, value):
-    page.get_by_label(label, exact=True).fill(value)
+    type_into(page, label, value)
     page.keyboard.press("Enter")

@@ -4,10 +4,11 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import suppress
 
 import httpx
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from tests.browser.steps import (
     EXAMPLES,
@@ -15,12 +16,14 @@ from tests.browser.steps import (
     choose,
     give,
     headline,
+    in_one_browser,
     paste,
     saved,
     search,
     set_option,
     table_rows,
     title,
+    type_into,
 )
 from tests.support import running_server
 
@@ -55,6 +58,7 @@ def test_a_dropped_table_of_results_gives_its_themes_by_any_threshold(home, post
     assert len(posts) == 4
 
 
+@in_one_browser
 def test_the_organism_is_named_and_can_be_set(home):
     paste(home, "Hmgcr Mvk Mvd Lss Sqle")
     expect(home.locator("header .facts")).to_contain_text("mouse, by human orthologs")
@@ -147,9 +151,9 @@ def test_downloads_run_side_by_side_under_their_own_names(home):
 
 def test_a_click_on_save_ends_the_typing_and_saves_what_was_typed(home):
     give(home, {"two.csv": TERMS})
-    for value, button, shows in [("1", "Save report", b"3 terms"), ("0.01", "Save SVG", b"1 term ")]:
+    for value, button, shows in [("1", "Save report", b">3 terms in"), ("0.01", "Save SVG", b">1 term ")]:
         expect(title(home)).to_be_visible()
-        home.get_by_label("Highest p-value", exact=True).fill(value)
+        type_into(home, "Highest p-value", value)
         assert shows in saved(home, home.get_by_role("button", name=button))
 
 
@@ -158,9 +162,15 @@ def test_the_result_survives_a_visit_to_the_api_page(home):
     home.expected = ["favicon.ico"]  # Firefox asks for it on the way back
     give(home, {"two.csv": TERMS})
     shown = title(home).inner_text()
-    home.goto(f"{home.homes[0]}docs")
+    home.goto(f"{home.homes[0]}docs", wait_until="commit")
     home.evaluate("history.back()")
-    expect(title(home)).to_have_text(shown)
+    # Playwright's locators lose track of a page that the browser has kept.
+    for _ in range(300):
+        with suppress(Error):
+            if home.evaluate("document.querySelector('#result h1')?.textContent") == shown:
+                return
+        home.wait_for_timeout(50)
+    pytest.fail("the result is gone")
 
 
 def test_a_wrong_option_is_explained_and_marked(home):
@@ -212,6 +222,7 @@ def run_snippets(page, folder, naming="", **environment):
         (folder / "report.html").unlink()
 
 
+@in_one_browser
 def test_the_snippets_fetch_an_example_first_and_take_both_steps(home, tmp_path):
     click(home, "120 well-known genes")
     choose(home, "Kappa clustering")
@@ -219,12 +230,13 @@ def test_the_snippets_fetch_an_example_first_and_take_both_steps(home, tmp_path)
     assert list(run_snippets(home, tmp_path)) == [title(home).inner_text()] * 2
 
 
+@in_one_browser
 def test_the_snippets_repeat_the_call_whatever_a_file_is_named(home, tmp_path):
     files = [tmp_path / """-it's "a", b; $(touch ran) `touch ran`.csv""", tmp_path / "b.csv"]
     for file in files:
         file.write_text(TERMS)
     home.set_input_files("#files", files)
-    home.get_by_label("New name of b.csv").fill("my; list")
+    type_into(home, "New name of b.csv", "my; list")
     set_option(home, "Highest p-value", "1")
     expect(title(home)).to_contain_text("3 terms")
     assert list(run_snippets(home, tmp_path, "my; list")) == [title(home).inner_text()] * 2

@@ -9,7 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from termfold.analyses import ANALYSES
-from tests.browser.steps import EXAMPLES, headline, saved, search, table_rows
+from tests.browser.steps import EXAMPLES, headline, in_one_browser, saved, search, table_rows
 
 BINARY_CUT, KAPPA, COMPRESS = "/cluster/binary-cut", "/cluster/kappa-hierarchical", "/dendrogram/compress"
 IDS = ["GO:0006281", "GO:0006302", "GO:0006310", "GO:0007049", "GO:0022402", "GO:0009615", "GO:0051607"]
@@ -60,6 +60,7 @@ def test_every_kind_of_report_shows_its_figures_tables_and_methods(name, post, o
 @pytest.mark.parametrize(
     "path", ["/themes", BINARY_CUT, KAPPA, "/similarity", f"{BINARY_CUT}/cutoffs", "/cluster/compare"]
 )
+@in_one_browser
 def test_a_report_without_a_placed_term_says_what_was_left_out(path, post, open_report):
     page = open_report(post(path, {"terms": ["GO:0000988"]}, format="html").content)
     expect(page.locator(".unplaced")).to_have_text("Left out: 1 obsolete")
@@ -68,6 +69,7 @@ def test_a_report_without_a_placed_term_says_what_was_left_out(path, post, open_
     search(page, "0000988", re.compile("^1 left out$"))
 
 
+@in_one_browser
 def test_the_tables_hold_the_result(clustering, open_report):
     result, html = clustering
     page = open_report(html)
@@ -114,30 +116,31 @@ def test_the_keyboard_reaches_figures_and_clusters(clustering, open_report):
     expect(page.locator(".figures .picture")).to_be_focused()
 
 
-@pytest.mark.parametrize(
-    ("query", "matches"),
-    [
-        ("atm", lambda term: "ATM" in term["genes"]),
-        ("HMGCR, oas1", lambda term: {"HMGCR", "OAS1"} & set(term["genes"])),
-        ("STAT1, NOSUCH", lambda term: "STAT1" in term["genes"]),
-        ("NOSUCH STAT1", lambda term: "STAT1" in term["genes"]),
-        ("GO:0016126 GO:0051607", lambda term: term["id"] in ("GO:0016126", "GO:0051607")),
-        ("response to virus", lambda term: "response to virus" in term["name"]),
-        ("Spindle", lambda term: "spindle" in term["name"]),
-    ],
-)
-def test_a_search_dims_the_rest(query, matches, clustering, open_report):
+SEARCHES = {
+    "atm": lambda term: "ATM" in term["genes"],
+    "HMGCR, oas1": lambda term: {"HMGCR", "OAS1"} & set(term["genes"]),
+    "STAT1, NOSUCH": lambda term: "STAT1" in term["genes"],
+    "GO:0016126 GO:0051607": lambda term: term["id"] in ("GO:0016126", "GO:0051607"),
+    "NOSUCH STAT1": lambda term: "STAT1" in term["genes"],
+    "Spindle": lambda term: "spindle" in term["name"],
+    "response to virus": lambda term: "response to virus" in term["name"],
+}
+
+
+def test_a_search_dims_the_rest(clustering, open_report):
     result, html = clustering
-    page, terms = open_report(html), list(filter(matches, result["terms"]))
-    search(page, query, f", {len(terms)} terms")
-    assert page.locator(".found").inner_text().endswith("Not found: NOSUCH") == ("NOSUCH" in query)
-    cards = "marks => marks.map(mark => Number(mark.dataset.card))"
-    bright, dim = (
-        set(page.eval_on_selector_all(f"g[data-card]{each}", cards)) for each in [":not(.dim)", ".dim"]
-    )
-    assert bright == {term["cluster"] for term in terms}
-    assert dim and not dim & bright
-    assert [row["Id"] for row in table_rows(page, "Terms")] == [term["id"] for term in terms]
+    page, cards = open_report(html), "marks => marks.map(mark => Number(mark.dataset.card))"
+    for query, matches in SEARCHES.items():
+        terms = list(filter(matches, result["terms"]))
+        search(page, "", re.compile("^$"))
+        search(page, query, f", {len(terms)} terms")
+        assert page.locator(".found").inner_text().endswith("Not found: NOSUCH") == ("NOSUCH" in query)
+        bright, dim = (
+            set(page.eval_on_selector_all(f"g[data-card]{each}", cards)) for each in [":not(.dim)", ".dim"]
+        )
+        assert bright == {term["cluster"] for term in terms}
+        assert dim and not dim & bright
+        assert [row["Id"] for row in table_rows(page, "Terms")] == [term["id"] for term in terms]
 
 
 def test_figures_are_saved_whole_and_undimmed(clustering, open_report):
@@ -169,6 +172,7 @@ def test_without_a_service_a_figure_is_printed_alone_at_its_own_size(clustering,
     expect(page.locator(".printed")).to_have_count(0)
 
 
+@in_one_browser
 def test_the_comparison_of_methods_names_its_terms(post, open_report):
     page = open_report(post("/cluster/compare", CASES["compare"][0], format="html").content)
     assert table_rows(page, "Terms")[0]["Term"] == "DNA repair"

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import EXAMPLES, REFUSED, choose, give, paste, table_rows, title
+from tests.browser.steps import EXAMPLES, REFUSED, choose, give, paste, set_option, table_rows, title
 from tests.readers.support import workbook
 from tests.readers.test_kinds import LETTER, MATRIX, SAMPLES
 
@@ -81,8 +81,7 @@ def test_a_matrix_gets_its_samples_in_any_order(drops, home):
 def test_a_term_table_is_a_list_whatever_its_name_and_can_be_renamed(home):
     give(home, {"tumor_samples.csv": TERMS, "normal.csv": TERMS})
     expect(home.locator(".overview td.list")).to_have_text(["normal", "tumor_samples"])
-    home.get_by_label("New name of tumor_samples.csv").fill("KO/WT")
-    home.keyboard.press("Enter")
+    set_option(home, "New name of tumor_samples.csv", "KO/WT")
     expect(home.locator(".overview td.list")).to_have_text(["KO_WT", "normal"])
 
 

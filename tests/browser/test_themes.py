@@ -6,7 +6,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import search, table_rows
+from tests.browser.steps import in_one_browser, search, table_rows
 
 THEMES, BINARY_CUT, TABLE = "/themes", "/cluster/binary-cut", "simulated-deseq2.csv"
 REPAIR, VIRUS = "GO:0006281", "GO:0009615"
@@ -16,6 +16,7 @@ def top_of(page, selector):
     return page.locator(selector).first.bounding_box()["y"]
 
 
+@in_one_browser
 def test_each_list_has_its_themes_and_every_gene_is_accounted_for(post, open_report):
     result, page = post(THEMES, TABLE).json(), open_report(post(THEMES, TABLE, format="html").content)
     terms = {term["id"]: term for term in result["terms"]}
@@ -86,6 +87,7 @@ def test_each_list_says_its_own_of_a_term(post, open_report):
     expect(page.locator(".tables td.p")).to_have_text(["≈ 0", "≈ 0", "0.014", "", "0.04", "", "", "0.04"])
 
 
+@in_one_browser
 def test_a_cluster_has_its_labels_own_p_value_and_its_parts(post, open_report):
     request = {"terms": post("/enrich", TABLE).json()["terms"][:200]}
     clusters = post(BINARY_CUT, request).json()["clusters"]
@@ -104,6 +106,7 @@ def test_that_nothing_is_significant_comes_before_all(post, open_report):
     assert top_of(page, ".told.warning") < top_of(page, "h1")
 
 
+@in_one_browser
 def test_a_term_has_the_definition_that_its_ontology_gives(server, open_report):
     obo = "format-version: 1.2\n\n[Term]\nid: X:1\nname: sign\n\n[Term]\nid: X:2\nname: cough\nis_a: X:1\n"
     files = {"data": b'{"terms": ["X:2"]}', "obo": f'{obo}def: "A <sudden> breath." []\n'.encode()}
