@@ -45,9 +45,11 @@ def is_gzip(data: bytes) -> bool:
 
 
 def inflate(data: bytes, most_bytes: int) -> bytes:
-    """The size is measured first, so that refusing a bomb costs no memory."""
+    """The size of a large file is measured first, so that refusing a bomb costs little memory."""
     try:
         with gzip.open(io.BytesIO(data)) as stream:
+            if len(small := stream.read(most_bytes // 64)) < most_bytes // 64:
+                return small
             if stream.seek(most_bytes + 1) > most_bytes:
                 raise inflated_too_far(most_bytes)
             size = stream.tell()

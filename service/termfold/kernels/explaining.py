@@ -25,13 +25,17 @@ class Rule(NamedTuple):
     evidence: float = 6.2  # that a theme needs
     per_gene: float = 0.006  # more for each gene of its term, times the fold enrichment of the best fit
     most_fold: float = 20.0
-    relief: float = 65.0  # less, times the share of the list's terms that it accounts for
-    most_relief: float = 9.0
+    relief: float = 4.5  # less, times the share of terms that it accounts for and √ of the list's length
+    most_relief: float = 8.0
     least_evidence: float = 2.5
-    smallness: float = 60.0  # below about this size, a larger term is a better name
-    per_listed: float = 0.25  # and more for each gene of the list
+    short: int = 10  # in a longer list, a theme needs three hits of its own
+    smallness: float = 80.0  # below about this size, a larger term is a better name
+    per_listed: float = 0.28  # and more for each gene of the list
+    largeness: float = 500.0  # above this size, it is a worse one
     sharp: float = 12.0  # the fold enrichment from which a term replaces its fragments
-    inside: float = 0.8  # the share of its hits that a fragment has within that term
+    inside: float = 0.75  # the share of its hits that a fragment has within that term
+    adds: float = 4.5  # the evidence beyond the themes with which it replaces even one
+    core: float = 16.0  # the evidence, against the density of a theme, that a term within it needs
     alike: float = 0.72  # the cosine of their hits from which a process renames a theme
     snug: float = 0.15  # lowered by this power of how much larger it is
 
@@ -46,7 +50,8 @@ class _Terms(NamedTuple):
     rates: Floats
     liking: Floats
     is_process: Mask
-    listed: float
+    fewest_hits: int
+    relief: float
     smallness: float
     cost_per_gene: float
 
@@ -87,7 +92,7 @@ def explain(
     """At least one term is chosen. Of two that tie, the earlier wins.
 
     `hits` is terms × genes, with no empty row. `rates` is the share of each term that chance would hit,
-    and `listed` is the length of the list.
+    and `listed` is the length of the list, or 0 for a ranking.
     """
     by_gene, counts = hits.tocsc(), np.diff(hits.indptr).astype(np.float64)
     offsets, genes, gene_offsets, gene_terms = (
@@ -104,8 +109,10 @@ def explain(
         counts,
         sizes,
         rates,
-        *names,
-        float(listed),
+        names.liking * np.minimum(rule.largeness / sizes, 1) ** 0.25,
+        names.is_process,
+        2 if 0 < listed <= rule.short else 3,
+        rule.relief * np.sqrt(np.clip(listed or 300, 100, 1_000)),
         smallness,
         rule.per_gene * best_fold,
     )
@@ -140,6 +147,8 @@ def _choose(terms: _Terms, rest: _Rest, rule: Rule) -> tuple[Indices, Floats, Fl
     while _unite(terms, rest, rule):
         pass
     for term in np.flatnonzero(rest.chosen):
+        _add_core(terms, rest, rule, term)
+    for term in np.flatnonzero(rest.chosen):
         _rename(terms, rest, rule, term)
     evidence = np.zeros(len(terms.hits))
     if not rest.chosen.any():
@@ -157,6 +166,16 @@ def _choose(terms: _Terms, rest: _Rest, rule: Rule) -> tuple[Indices, Floats, Fl
 
 
 @kernel
+def _genes(terms: _Terms, term: _Term) -> Indices:
+    return terms.genes[terms.offsets[term] : terms.offsets[term + 1]]
+
+
+@kernel
+def _terms_of(terms: _Terms, gene: _Term) -> Indices:
+    return terms.gene_terms[terms.gene_offsets[gene] : terms.gene_offsets[gene + 1]]
+
+
+@kernel
 def _evidence(terms: _Terms, rest: _Rest, term: _Term) -> float:
     return log_likelihood_ratio(rest.hits[term], rest.sizes[term], terms.rates[term])
 
@@ -169,12 +188,12 @@ def _add_best(terms: _Terms, rest: _Rest, rule: Rule) -> bool:
         hits, size = rest.hits[term], max(rest.sizes[term], rest.hits[term])
         evidence, breadth = _evidence(terms, rest, term), (size + terms.sizes[term]) / 2
         lacking[term] = rule.evidence + terms.cost_per_gene * breadth - evidence
-        if lacking[term] < rule.most_relief and evidence > rule.least_evidence:
+        if lacking[term] < rule.most_relief and evidence > rule.least_evidence and hits >= terms.fewest_hits:
             fit = (hits - terms.rates[term] * size) / (breadth + terms.smallness)  # as F1, above chance
             merits[term] = np.float32(fit * terms.liking[term])  # so that rounding settles no tie
     for _ in range(np.count_nonzero(merits)):
         best = int(merits.argmax())
-        if lacking[best] < 0 or lacking[best] < rule.relief * _share_accounted(terms, rest, best):
+        if lacking[best] < 0 or lacking[best] < terms.relief * _share_accounted(terms, rest, best):
             _set(terms, rest, best, True)
             return True
         merits[best] = 0
@@ -187,13 +206,12 @@ def _unite(terms: _Terms, rest: _Rest, rule: Rule) -> bool:
     chosen = np.flatnonzero(rest.chosen)
     shared = np.zeros((len(chosen), len(terms.hits)))
     for at, theme in enumerate(chosen):
-        shared[at] = _shared_hits(terms, theme)
+        shared[at] = _shared_hits(terms, _genes(terms, theme))
     merits, within = np.zeros(len(terms.hits)), rule.inside * terms.hits[chosen]
     for term in np.flatnonzero(terms.hits >= rule.sharp * terms.rates * terms.sizes):
         fragments = np.count_nonzero(shared[:, term] >= within)
-        # Two dense themes may be all that there is to their parent, and one is enough for a part of a list.
-        adds = _evidence(terms, rest, term) > rule.evidence
-        fewest = 3 if not adds else 2 if terms.hits[term] < rule.inside * terms.listed else 1
+        # Two dense themes may be all that there is to their parent.
+        fewest = 1 if _evidence(terms, rest, term) > rule.adds else 3
         if fragments >= fewest and shared[:, term].max() < rule.inside * terms.hits[term]:
             merits[term] = terms.liking[term] * terms.hits[term] ** 2 / (terms.sizes[term] + terms.smallness)
     best = int(merits.argmax())
@@ -206,9 +224,26 @@ def _unite(terms: _Terms, rest: _Rest, rule: Rule) -> bool:
 
 
 @kernel
+def _add_core(terms: _Terms, rest: _Rest, rule: Rule, theme: _Term) -> None:
+    """A loose theme that has a far denser term within it has a core, which is a theme too."""
+    density, merits, highest = rest.chosen[theme], np.zeros(len(terms.hits)), 0.0
+    if density < rule.sharp * terms.rates[theme]:
+        owned = _shared_hits(terms, np.flatnonzero(rest.owners == theme))
+        for term in np.flatnonzero(owned >= rule.inside * terms.hits):
+            evidence = log_likelihood_ratio(terms.hits[term], terms.sizes[term], density)
+            fit = terms.hits[term] / (terms.sizes[term] + terms.smallness)
+            merits[term], highest = (
+                fit * terms.liking[term] * (evidence > rule.evidence),
+                max(highest, evidence),
+            )
+    if highest > rule.core:
+        _set(terms, rest, merits.argmax(), True)
+
+
+@kernel
 def _rename(terms: _Terms, rest: _Rest, rule: Rule, theme: _Term) -> None:
     """A component or a function gives way to a process with nearly the same hits, and not many more genes."""
-    alike = _shared_hits(terms, theme) / np.sqrt(terms.hits * terms.hits[theme])
+    alike = _shared_hits(terms, _genes(terms, theme)) / np.sqrt(terms.hits * terms.hits[theme])
     alike *= np.minimum(terms.sizes[theme] / terms.sizes, 1) ** rule.snug
     merits = (alike * terms.liking * terms.is_process * (rest.chosen == 0)).astype(np.float32)
     if not terms.is_process[theme] and merits.max() >= rule.alike:
@@ -217,10 +252,10 @@ def _rename(terms: _Terms, rest: _Rest, rule: Rule, theme: _Term) -> None:
 
 
 @kernel
-def _shared_hits(terms: _Terms, term: _Term) -> Floats:
+def _shared_hits(terms: _Terms, genes: Indices) -> Floats:
     shared = np.zeros(len(terms.hits))
-    for gene in terms.genes[terms.offsets[term] : terms.offsets[term + 1]]:
-        for other in terms.gene_terms[terms.gene_offsets[gene] : terms.gene_offsets[gene + 1]]:
+    for gene in genes:
+        for other in _terms_of(terms, gene):
             shared[other] += 1
     return shared
 
@@ -229,9 +264,9 @@ def _shared_hits(terms: _Terms, term: _Term) -> Floats:
 def _share_accounted(terms: _Terms, rest: _Rest, term: _Term) -> float:
     """The share of all terms that would, only with this one, have half of their hits explained."""
     left, count = rest.hits.copy(), 0
-    for gene in terms.genes[terms.offsets[term] : terms.offsets[term + 1]]:
+    for gene in _genes(terms, term):
         if rest.owners[gene] < 0:
-            for other in terms.gene_terms[terms.gene_offsets[gene] : terms.gene_offsets[gene + 1]]:
+            for other in _terms_of(terms, gene):
                 left[other] -= 1
                 count += 2 * left[other] <= terms.hits[other] < 2 * left[other] + 2
     return count / len(left)
@@ -240,8 +275,8 @@ def _share_accounted(terms: _Terms, rest: _Rest, term: _Term) -> float:
 @kernel
 def _set(terms: _Terms, rest: _Rest, term: _Term, is_chosen: bool) -> None:
     rest.chosen[term] = is_chosen * terms.hits[term] / terms.sizes[term]
-    for gene in terms.genes[terms.offsets[term] : terms.offsets[term + 1]]:
-        others = terms.gene_terms[terms.gene_offsets[gene] : terms.gene_offsets[gene + 1]]
+    for gene in _genes(terms, term):
+        others = _terms_of(terms, gene)
         old, new = rest.owners[gene], -1
         for other in others:
             if rest.chosen[other] > (rest.chosen[new] if new >= 0 else 0):
