@@ -100,6 +100,13 @@ def test_a_cluster_has_its_labels_own_p_value_and_its_parts(post, open_report):
     ]
 
 
+@in_one_browser
+def test_a_theme_that_is_broad_says_so(post, open_report):
+    terms = [{"id": "GO:0005515", "p_value": 0.001, "genes": ["TP53", "ATM", "MYC"]}]
+    page = open_report(post(THEMES, {"terms": terms}, format="html").content)
+    expect(page.locator(".overview .chip")).to_have_text(["protein binding broad"])
+
+
 def test_that_nothing_is_significant_comes_before_all(post, open_report):
     page = open_report(post(THEMES, {"terms": [{"id": REPAIR, "p_value": 0.4}]}, format="html").content)
     expect(page.locator(".told.warning")).to_contain_text("No term has p ≤ 0.05")

@@ -65,6 +65,7 @@ class Card(Struct, kw_only=True):
     title: str
     colour: str
     facts: list[Fact]
+    flags: list[str] = []
     definition: str | None = None
     keywords: list[Keyword] = []
     genes: list[str]

@@ -34,6 +34,7 @@ def cards_of(outcome: Outcome[Clustering], clusters: Sequence[C], about: Sequenc
             title=cluster.label,
             colour=colours[cluster.id],
             facts=facts_of(cluster, about),
+            flags=cluster.flags,
             definition=outcome.gloss(cluster.label_term).definition,
             keywords=cluster.keywords,
             genes=cluster.genes,

@@ -15,7 +15,8 @@ _MEASURES: list[Field[Support | ThemeCluster]] = [
         "Weight",
         "number",
         lambda each: each.weight,
-        "How much of the list it explains: the log-likelihood ratio of the genes that it explains best.",
+        "How much of the list it explains: the log-likelihood ratio of the genes that it explains best. "
+        "For a ranking, the size of its NES.",
     ),
     Field(
         "Evidence",

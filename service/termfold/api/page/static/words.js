@@ -18,6 +18,7 @@ const LABELS = {
   p_column: "P-value column",
   top: "Clusters in figures",
   tree_fdr: "Tree-wide FDR",
+  width: "Figure width (cm)",
 };
 const HELP = { annotations: "For one that is not listed, add its annotations as a file." };
 const PARTS = {

@@ -75,7 +75,7 @@ export function cardPanel(parent, tree) {
       card.definition && el("p", { class: "definition" }, card.definition),
       el("dl", { class: "facts" }, factList(card.facts, view.symbols)),
       picture && [pictureOf(picture), el("div", { class: "bar" }, saveButtons(picture, view))],
-      !picture &&
+      !(picture && card.rows) &&
         card.keywords.length > 0 &&
         el("ul", { class: "keywords", "aria-label": "Keywords" }, card.keywords.slice(0, 12).map(keyword)),
       !picture && card.rows && tree.excerpt(card.rows, found),

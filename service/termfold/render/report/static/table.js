@@ -45,7 +45,8 @@ export function tableOf(table, rows, view, { pageSize = 25, name = table.title, 
     if (kind !== "themes") return shown(kind, value, view.symbols);
     const keys = value.filter((key) => kept?.has(key) ?? true);
     if (!keys.length) return el("span", { class: "quiet" }, "No theme");
-    return firstOf(keys, CHIPS_SHOWN, (key) => chip(card(key), card(key).title));
+    const label = ({ title, flags }) => [title, flags.map((flag) => el("i", { class: "quiet" }, ` ${flag}`))];
+    return firstOf(keys, CHIPS_SHOWN, (key) => chip(card(key), label(card(key))));
   }
 
   function line(row) {
