@@ -89,7 +89,7 @@ def choose(page, analysis):
 
 def type_into(page, label, value):
     """Key by key, since Firefox counts nothing else as a change."""
-    page.get_by_label(label, exact=True).select_text()
+    page.get_by_label(label, exact=True).press("ControlOrMeta+a")
     page.keyboard.press("Delete")
     page.keyboard.type(value)
 

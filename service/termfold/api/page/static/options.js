@@ -58,7 +58,7 @@ export function showOptions(state, service, changed, read) {
 export function updateOptions(state, service, changed, read) {
   for (const [name, field] of fieldsOf(state, service, changed, read)) {
     const old = document.getElementById(`option-${name}`).parentElement;
-    if (!old.contains(document.activeElement)) old.replaceWith(field);
+    if (!old.contains(document.activeElement) && !old.isEqualNode(field)) old.replaceWith(field);
   }
 }
 
