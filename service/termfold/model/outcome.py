@@ -25,6 +25,7 @@ class SentRows:
 
     table: pa.Table
     ids: Sequence[str]  # each row's id, as it stands in the request or in `unplaced`
+    lists: Sequence[str | None]  # each row's list, unless it has columns for several
 
 
 class RankedSet(NamedTuple):
@@ -32,6 +33,7 @@ class RankedSet(NamedTuple):
 
     scores: NDArray[np.float64]  # of all genes, falling
     members: NDArray[np.intp]  # the places of its own, rising
+    leading: Sequence[str]  # the genes of its leading edge, the most extreme first
 
 
 class Gloss(NamedTuple):
