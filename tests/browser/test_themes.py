@@ -109,7 +109,7 @@ def test_a_theme_that_is_broad_says_so(post, open_report):
 
 def test_that_nothing_is_significant_comes_before_all(post, open_report):
     page = open_report(post(THEMES, {"terms": [{"id": REPAIR, "p_value": 0.4}]}, format="html").content)
-    expect(page.locator(".told.warning")).to_contain_text("No term has p ≤ 0.05")
+    expect(page.locator(".told.warning")).to_contain_text("No term is significant")
     assert top_of(page, ".told.warning") < top_of(page, "h1")
 
 
