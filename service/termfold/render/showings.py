@@ -36,7 +36,7 @@ if TYPE_CHECKING:
         treemap,
     )
     from termfold.render.figures.parts.sheet import Sheet
-    from termfold.render.report import clusterings, comparisons, compressions, methods, terms  # noqa: F401
+    from termfold.render.report import clusterings, comparisons, compressions, methods, terms, themes  # noqa: F401
     from termfold.render.report.elements import View
 
 
@@ -132,6 +132,7 @@ _SHOWINGS: dict[type[Result], Showing] = {
         figures=_OF_THEMES,
         methods=lambda: report.methods.themes,
         sheets=lambda: exports.sheets.themes,
+        view=lambda: report.themes.themes_view,
     ),
     KappaClustering: replace(
         _CLUSTERING,
