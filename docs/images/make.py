@@ -10,7 +10,7 @@ from PIL import Image
 WIDTH = 1300
 EXPRESSION = "compress simulated-expression.tsv --samples simulated-samples.tsv"
 COMMANDS = {
-    "themes": "themes simulated-deseq2.csv --figure bars",
+    "bars": "themes simulated-deseq2.csv",
     "heatmap": "binary-cut terms-by-list.tsv",
     "network": "kappa-hierarchical terms.tsv",
     "dendrogram": EXPRESSION,

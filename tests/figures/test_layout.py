@@ -22,8 +22,6 @@ from termfold.render.figures.parts.text import BODY, STRONG
 from tests.figures.cases import CASES, outcome_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:Glyph", "error::RuntimeWarning")
-# Their figures only shrink, and so need more than a page.
-WIDE_EXPRESSION = ["awkward modules", "many modules and samples", "modules"]
 
 
 def faults(figure):
@@ -65,7 +63,7 @@ def is_that_wide_and_legible(figure, width):
     assert faults(figure) == []
 
 
-@pytest.mark.parametrize("case", [case for case in CASES if case not in WIDE_EXPRESSION])
+@pytest.mark.parametrize("case", CASES)
 def test_every_figure_fits_a_journal_page(case):
     outcome = outcome_of(case)
     for kind in figures_of(outcome):
@@ -82,7 +80,9 @@ def test_themes_fit_one_column_or_a_poster(case, width):
         is_that_wide_and_legible(draw(outcome, OutputOptions(figure=kind.name, width=width)).figure(), width)
 
 
-@pytest.mark.parametrize("case", ["lists without p", "awkward clusterings", "methods", *WIDE_EXPRESSION])
+@pytest.mark.parametrize(
+    "case", ["lists without p", "awkward clusterings", "methods", "awkward modules", "modules"]
+)
 def test_too_narrow_a_width_is_refused_with_the_least_that_works(case):
     outcome = outcome_of(case)
     for kind in figures_of(outcome):

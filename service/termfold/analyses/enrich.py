@@ -52,7 +52,7 @@ def enrich(request: EnrichRequest, context: Context, with_fetched: bool = False)
         unplaced=[*inputs.unplaced, *(Unplaced(name, reason) for name, reason in tested.reasons.items())],
         warnings=[*inputs.warnings, *tested.warnings, *untested_warnings(tested.reasons)],
         provenance=context.provenance(request, sources=library.sources),
-        symbols=library.other_symbols(sorted(sent)),
+        symbols=library.other_symbols([*sorted(sent), *(each.input for each in inputs.unplaced)]),
     )
     return Outcome(result, used=frozenset({"annotations"}), ranked_sets=tested.ranked_sets)
 

@@ -243,12 +243,13 @@ def _add_core(terms: _Terms, rest: _Rest, rule: Rule, theme: _Term) -> None:
 @kernel
 def _rename(terms: _Terms, rest: _Rest, rule: Rule, theme: _Term) -> None:
     """A component or a function gives way to a process with nearly the same hits, and not many more genes."""
-    alike = _shared_hits(terms, _genes(terms, theme)) / np.sqrt(terms.hits * terms.hits[theme])
+    shared = _shared_hits(terms, _genes(terms, theme))
+    alike = shared / np.sqrt(terms.hits * terms.hits[theme])
     alike *= np.minimum(terms.sizes[theme] / terms.sizes, 1) ** rule.snug
     merits = (alike * terms.liking * terms.is_process * (rest.chosen == 0)).astype(np.float32)
     if not terms.is_process[theme] and merits.max() >= rule.alike:
         _set(terms, rest, theme, False)
-        _set(terms, rest, merits.argmax(), True)
+        _set(terms, rest, (merits * np.sqrt(shared) * (merits >= rule.alike)).argmax(), True)
 
 
 @kernel

@@ -9,14 +9,17 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
+from termfold.analyses.cached import while_loaded
 from termfold.analyses.folding.common_cut import explain_ranking
 from termfold.analyses.folding.lists import Found, Listed
 from termfold.analyses.folding.sizes import sizes_of
-from termfold.analyses.terms.breadth import roots
+from termfold.analyses.terms.breadth import roots, term_sizes
 from termfold.analyses.terms.entries import Entry
-from termfold.kernels.compiled import Indices
+from termfold.analyses.terms.measures import depths
+from termfold.kernels.compiled import Indices, Mask
 from termfold.kernels.explaining import Names, explain
 from termfold.model.outcome import RankedSet
+from termfold.reference.annotations import Annotations
 from termfold.reference.catalog import Reference
 
 _NO_PROCESSES = ("molecular_function", "cellular_component")
@@ -75,7 +78,20 @@ class GeneFolder:
             * 0.98 ** min(max(entry.name.count(" ") - 2, 0), 20)
             for entry in self.entries
         ]
-        return Names(np.where(is_process, 1, 0.93) * plainness, is_process)
+        terms = np.array([entry.term for entry in self.entries], np.intp)
+        precision = 1 + 1e-5 * depths(self.reference.ontology)[terms]  # only for ties
+        if self.reference.annotations:
+            precision *= np.where(_says_no_more(self.reference.annotations)[terms], 0.8, 1)
+        liking = np.where(is_process, 1, 0.93) * plainness * np.where(terms >= 0, precision, 1)
+        return Names(liking, is_process)
+
+
+@while_loaded
+def _says_no_more(annotations: Annotations) -> Mask:
+    """The terms that have only the genes of a term below them."""
+    sizes, pairs = term_sizes(annotations), annotations.ontology.ancestors.tocoo()
+    same = (sizes[pairs.row] == sizes[pairs.col]) & (pairs.row != pairs.col) & (sizes[pairs.row] > 0)
+    return np.asarray(np.bincount(pairs.col[same], minlength=len(sizes)) > 0)
 
 
 def _joined(hits: csr_array[np.bool_], leaders: Indices) -> Indices:
