@@ -47,7 +47,9 @@ def restarts(server, reason):
 
 def overtaken(server):
     """A small request returns while the regular worker is frozen, so that one's job counts as long."""
-    return server.client.post(CUT, json=SMALL).status_code == 200
+    reply = server.client.post(CUT, json=SMALL)
+    assert reply.status_code == 200, reply.text
+    return reply.json()["clusters"]
 
 
 def test_a_killed_worker_fails_only_its_own_request(service, post):

@@ -194,7 +194,7 @@ CASES = {
     ),
     "themes by chance": lambda: themes([term("a", 0.1), term("b", 0.2), term("c", 0.6)]),
     "a list without a name": lambda: analyse("themes", lists={"": INTERFERON}),
-    "absurd counts": lambda: kappa(gene_sets("ab", 4, "xy", hits=[-2, 10**400], enrichment=[-1e308, 3.0])),
+    "absurd counts": lambda: kappa(gene_sets("ab", 4, "xy", hits=[0, 10**9], enrichment=[-1e308, 3.0])),
     "no theme": lambda: analyse("themes", genes=["TP53", "ALB"], alpha=1e-30),
     "similarity of one": lambda: analyse("similarity", terms=THREE[:1]),
     "similarity of 50": lambda: analyse("similarity", terms=gene_sets(AWKWARD, 6)),

@@ -36,12 +36,13 @@ def read_gmt(file: File, limits: Limits) -> list[GeneSet]:
 
 def is_gmt(grid: Grid) -> bool:
     """Whether the cells from the third on are single genes, but for a few such as Reactome's "5S rRNA"."""
+    if grid.delimiter != "\t":
+        return False
     cells = [cell for row in grid.head for cell in row.cells[2:50] if cell]
     others = sum(" " in cell or (is_number(cell) and not cell.isdigit()) for cell in cells)
     is_ragged = len({row.filled for row in grid.head}) > 1
     return (
-        grid.delimiter == "\t"
-        and len(cells) >= 2 * len(grid.head)
+        len(cells) >= 2 * len(grid.head)
         and others <= is_ragged * len(cells) / 50
         and (is_ragged or not any(map(is_number, cells)))
     )
