@@ -183,3 +183,16 @@ def test_the_likelihood_ratio_is_the_binomial_s_and_can_be_undone():
     hits, evidence = np.array([12.0]), np.array([ratio])
     assert implied_rates(hits, np.array([100.0]), evidence) == pytest.approx(0.02)
     assert implied_sizes(hits, 0.02, evidence) == pytest.approx(100)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_dozen_genes_of_each_of_two_processes_give_those_two(seed):
+    rng = random.Random(seed)
+    genes = [gene for term in (ANGIOGENESIS, REPAIR) for gene in rng.sample(genes_of(term), 12)]
+    assert {each.representative for each in themes(genes=genes).clusters} == {ANGIOGENESIS, REPAIR}
+
+
+def test_of_two_terms_with_the_same_genes_the_more_precise_is_the_name():
+    rows = "".join(f"g{at}\t{'GO:0007595' if at < 20 else 'GO:0006412'}\n" for at in range(400))
+    result = json.loads(run("\n".join(f"g{at}" for at in range(15)), part("annotations", rows), to="themes"))
+    assert [each["label"] for each in result["clusters"]] == ["lactation"]

@@ -28,10 +28,13 @@ class Rule(NamedTuple):
     relief: float = 4.5  # less, times the share of terms that it accounts for and √ of the list's length
     most_relief: float = 8.0
     least_evidence: float = 2.5
-    short: int = 10  # in a longer list, a theme needs three hits of its own
+    tiny: int = 10  # in a longer list, a theme needs three hits of its own
+    short: int = 40  # a list this short is mostly signal, and its themes are chosen by their strength
+    long: int = 100  # and one this long by their fit
     smallness: float = 80.0  # below about this size, a larger term is a better name
     per_listed: float = 0.28  # and more for each gene of the list
     largeness: float = 500.0  # above this size, it is a worse one
+    reach: float = 0.4  # a term's strength is its evidence times this power of its hits
     sharp: float = 12.0  # the fold enrichment from which a term replaces its fragments
     inside: float = 0.75  # the share of its hits that a fragment has within that term
     adds: float = 4.5  # the evidence beyond the themes with which it replaces even one
@@ -51,6 +54,7 @@ class _Terms(NamedTuple):
     liking: Floats
     is_process: Mask
     fewest_hits: int
+    shortness: float
     relief: float
     smallness: float
     cost_per_gene: float
@@ -99,6 +103,7 @@ def explain(
         each.astype(np.intp) for each in (hits.indptr, hits.indices, by_gene.indptr, by_gene.indices)
     )
     sizes, rates = np.maximum(sizes, counts), np.clip(rates, 1e-9, 0.99)
+    shortness = float(np.interp(listed, (rule.short, rule.long), (1, 0))) if listed else 0.0
     smallness = rule.smallness + rule.per_listed * listed
     best_fold = np.clip(((counts / rates - sizes) / (sizes + smallness)).max(), 0, rule.most_fold)
     terms = _Terms(
@@ -111,10 +116,11 @@ def explain(
         rates,
         names.liking * np.minimum(rule.largeness / sizes, 1) ** 0.25,
         names.is_process,
-        2 if 0 < listed <= rule.short else 3,
+        2 if 0 < listed <= rule.tiny else 3,
+        shortness,
         rule.relief * np.sqrt(np.clip(listed or 300, 100, 1_000)),
         smallness,
-        rule.per_gene * best_fold,
+        rule.per_gene * best_fold * (1 - shortness),
     )
     rest = _Rest(np.full(hits.shape[1], -1), np.zeros(len(counts)), counts.copy(), sizes.copy())
     chosen, weight, evidence = _choose(terms, rest, rule)
@@ -190,6 +196,7 @@ def _add_best(terms: _Terms, rest: _Rest, rule: Rule) -> bool:
         lacking[term] = rule.evidence + terms.cost_per_gene * breadth - evidence
         if lacking[term] < rule.most_relief and evidence > rule.least_evidence and hits >= terms.fewest_hits:
             fit = (hits - terms.rates[term] * size) / (breadth + terms.smallness)  # as F1, above chance
+            fit = fit ** (1 - terms.shortness) * (evidence * hits**rule.reach) ** terms.shortness
             merits[term] = np.float32(fit * terms.liking[term])  # so that rounding settles no tie
     for _ in range(np.count_nonzero(merits)):
         best = int(merits.argmax())
@@ -208,12 +215,16 @@ def _unite(terms: _Terms, rest: _Rest, rule: Rule) -> bool:
     for at, theme in enumerate(chosen):
         shared[at] = _shared_hits(terms, _genes(terms, theme))
     merits, within = np.zeros(len(terms.hits)), rule.inside * terms.hits[chosen]
+    alone = np.zeros(len(merits))
+    for term in range(len(alone)):
+        alone[term] = log_likelihood_ratio(terms.hits[term], terms.sizes[term], terms.rates[term])
+    alone *= terms.hits**rule.reach
     for term in np.flatnonzero(terms.hits >= rule.sharp * terms.rates * terms.sizes):
         fragments = np.count_nonzero(shared[:, term] >= within)
         # Two dense themes may be all that there is to their parent.
         fewest = 1 if _evidence(terms, rest, term) > rule.adds else 3
-        if fragments >= fewest and shared[:, term].max() < rule.inside * terms.hits[term]:
-            merits[term] = terms.liking[term] * terms.hits[term] ** 2 / (terms.sizes[term] + terms.smallness)
+        if fragments >= fewest and alone[term] > alone[chosen[shared[:, term] >= within]].max():
+            merits[term] = terms.liking[term] * alone[term]
     best = int(merits.argmax())
     if merits[best] == 0:
         return False
