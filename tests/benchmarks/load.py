@@ -21,7 +21,7 @@ import numpy as np
 import psutil
 
 from tests.api.servers import CUT, go_ids, watched_server
-from tests.support import EXAMPLES
+from tests.support import EXAMPLES, genes_of
 
 CLIENTS, ROUNDS, CAP, MB = 64, 5, 2 * 2**30, 2**20
 HEALTH_P99 = 0.1
@@ -48,7 +48,12 @@ def kinds():
     sets = [{"id": f"S{number}", "genes": rng.choice(genes, 40).tolist()} for number in range(1000)]
     table = "ID,p.adjust\n" + "".join(f"{id_},0.001\n" for id_ in go_ids()[:300])
     own = rng.random((600, 600)).round(3)
-    expression = Path(__file__).parents[2] / "service/termfold/api/page/examples/simulated-expression.tsv"
+    examples = Path(__file__).parents[2] / "service/termfold/api/page/examples"
+    expression, deseq2 = (
+        examples / "simulated-expression.tsv",
+        (examples / "simulated-deseq2.csv").read_bytes(),
+    )
+    lists = {f"list {number}": rng.choice(genes_of("GO:0002376"), 100).tolist() for number in range(100)}
     return [
         *(Kind("50 terms", 10, CUT, terms(50, 50 * number)) for number in range(4)),
         Kind("500 terms", 15, CUT, terms(500)),
@@ -61,6 +66,12 @@ def kinds():
         Kind("Arrow matrix", 2, "/similarity?format=arrow", terms(3000)),
         Kind("kappa", 5, "/cluster/kappa-hierarchical", json.dumps({"terms": sets}).encode()),
         Kind("enrich", 8, "/enrich", json.dumps(EXAMPLES["enrich"]).encode()),
+        Kind("themes", 8, "/themes", (examples / "genes.txt").read_bytes()),
+        Kind("themes of DESeq2", 4, "/themes", deseq2),
+        Kind("themes report", 1, "/themes?format=html", deseq2),
+        Kind("GSEA", 0.5, "/themes?test=gsea", deseq2),
+        Kind("100 lists", 0.5, "/themes", json.dumps({"lists": lists}).encode()),
+        Kind("inspect", 3, "/inspect", deseq2),
         Kind("compress", 2, "/dendrogram/compress", expression.read_bytes()),
         Kind("malformed", 3, CUT, b'{"terms": [', 400),
         Kind("never fits", 1, CUT, terms(15_000), 413),

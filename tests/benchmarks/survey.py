@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from functools import cache
 from pathlib import Path
 
@@ -17,6 +18,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+import termfold
 from termfold.analyses.rivals.methods import RIVALS
 from termfold.analyses.terms.measures import OVERLAP, SEMANTIC
 from termfold_client import Client
@@ -24,19 +26,28 @@ from tests.benchmarks.__main__ import duration
 from tests.benchmarks.timing import peak_memory
 from tests.support import SHARED, running_server
 
-SIZES = (30, 300, 3_000)  # terms; a gene list has as many genes, and a matrix four times as many rows
+SIZES = (
+    30,
+    300,
+    3_000,
+)  # terms; a gene list has as many genes, a matrix four times as many rows, and a table six
 CUT, KAPPA, COMPRESS = "/cluster/binary-cut", "/cluster/kappa-hierarchical", "/dendrogram/compress"
 METHODS = {CUT: "binary_cut", KAPPA: "kappa_hierarchical", "/enrich": "enrich", COMPRESS: "compress"}
+THEMES, OF_TABLE, OF_RANKS = "/themes", "/themes#table", "/themes#ranking"  # a fragment is not sent
+METHODS |= dict.fromkeys([THEMES, OF_TABLE, OF_RANKS], "themes")
 
 MEASURES = [*SEMANTIC, *OVERLAP]
 FIGURES = [
     *((CUT, name) for name in ("heatmap", "tree", "treemap")),
     *((KAPPA, name) for name in ("bars", "network")),
     (COMPRESS, "dendrogram"),
+    *((OF_TABLE, name) for name in ("dots", "scatter")),
+    (OF_RANKS, "running_score"),
     (f"{CUT}/cutoffs", "curves"),
 ]
 EXPORTS = [
     *((CUT, name) for name in ("csv", "xlsx", "svg", "pdf", "html")),
+    *((OF_TABLE, name) for name in ("xlsx", "html")),
     *((KAPPA, name) for name in ("cx2", "graphml")),
     *((COMPRESS, name) for name in ("xlsx", "html")),
     *(("/similarity", name) for name in ("json", "csv", "xlsx")),
@@ -46,7 +57,11 @@ EXPORTS = [
 @cache
 def frame(path, size):
     """Real rows: Enrichr's and clusterProfiler's terms, and the myoblasts' genes."""
-    if path in ("/enrich", COMPRESS):
+    if path in (OF_TABLE, OF_RANKS):
+        table = pd.read_csv(SHARED / "real-files/gene-results/ifng_deseq2.csv.gz").dropna()
+        table = table.drop_duplicates("SYMBOL").sample(frac=1, random_state=0)[: 6 * size]
+        return table[["SYMBOL", "log2FoldChange", "padj"][: 3 if path == OF_TABLE else 2]]
+    if path in ("/enrich", THEMES, COMPRESS):
         myoblasts = pd.read_csv(SHARED / "data/expression/hsmm_fpkm.tsv.gz", sep="\t")
         return myoblasts[: 4 * size] if path == COMPRESS else myoblasts[["gene"]][:size]
     enrichr = pd.read_csv(SHARED / "user-files/enrichr.txt", sep="\t")
@@ -64,7 +79,12 @@ def as_json(path, size):
     table = frame(path, size)
     if path == COMPRESS:
         return json.dumps({"genes": table["gene"].tolist(), "values": table.iloc[:, 1:].to_numpy().tolist()})
-    if path == "/enrich":
+    if path == OF_TABLE:
+        columns = table.set_axis(["genes", "effects", "p_values"], axis=1).to_dict("list")
+        return json.dumps({"gene_results": [columns]})
+    if path == OF_RANKS:
+        return json.dumps({"ranks": dict(table.values)})
+    if path in ("/enrich", THEMES):
         return json.dumps({"genes": table["gene"].tolist()})
     return json.dumps({"terms": table.assign(genes=table["genes"].str.split(";")).to_dict("records")})
 
@@ -98,8 +118,8 @@ def parts(url, folder):
 
         return prepared
 
-    def through_client(path):
-        return lambda size: lambda: getattr(client, METHODS[path])(frame(path, size)).to_pandas()
+    def through(caller):
+        return lambda path: lambda size: lambda: getattr(caller, METHODS[path])(frame(path, size)).to_pandas()
 
     def command(path):
         def prepared(size):
@@ -115,10 +135,11 @@ def parts(url, folder):
         "JSON": post,
         "Arrow": lambda path: post(path, as_arrow, format="arrow"),
         "upload": upload,
-        "client": through_client,
+        "client": through(client),
+        "library": through(termfold),
         "command": command,
     }
-    interfaces = {f"{METHODS[path]}, {way}": make(path) for path in METHODS for way, make in ways.items()}
+    interfaces = {f"{path}, {way}": make(path) for path in METHODS for way, make in ways.items()}
     options = {f"similarity, {name}": post("/similarity", format="arrow", measure=name) for name in MEASURES}
     options |= {f"binary_cut, {name}": post(CUT, splitter=name) for name in ("kmeans", "ward", "best")}
     options["binary_cut, stability"] = post(CUT, stability=True)
@@ -141,6 +162,7 @@ def timed(work):
 
 
 def main():
+    warnings.simplefilter("ignore", termfold.TermfoldWarning)
     print("| Work |", " | ".join(f"{size:,}" for size in SIZES), "| Peak |\n|---|--:|--:|--:|--:|")
     with running_server() as server, tempfile.TemporaryDirectory() as folder:
         everything = parts(server.url, Path(folder))
@@ -148,7 +170,7 @@ def main():
             for name, prepared in everything[part].items():
                 with peak_memory(server.pid) as peak:
                     times = [duration(timed(prepared(size))) for size in SIZES]
-                in_a_worker = part != "methods" and not name.endswith("command")
+                in_a_worker = part != "methods" and not name.endswith(("command", "library"))
                 print(
                     f"| {name} |",
                     " | ".join(times),
