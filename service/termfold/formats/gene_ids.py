@@ -8,7 +8,7 @@ from termfold.errors import a_few
 from termfold.formats.names import check_gene_lengths
 from termfold.formats.tables.cells import MISSING, present
 from termfold.formats.tables.column_names import columns_for, has_role
-from termfold.formats.tables.grid import Table, aligned
+from termfold.formats.tables.grid import Table, table_under
 from termfold.formats.tables.sources import grids_of
 from termfold.formats.upload import File
 from termfold.model.limits import Limits
@@ -29,8 +29,7 @@ def read_gene_ids(file: File, annotated: Mapping[str, str], limits: Limits) -> l
     grid = grids_of(file, "/gene_ids", None, limits, prefer_tabs=True)[0]
     rows = grid.all_rows(-1, 4 * limits.distinct_genes, limits)
     header = next((row for row in rows[:20] if any(has_role(cell, "gene") for cell in row.cells)), None)
-    rows = [row for row in rows if row.line > header.line] if header else rows
-    table = Table(grid, aligned(header, rows), rows)
+    table = table_under(grid, header, rows)
     genes = set(annotated.values())
     distinct = [set(cells) for cells in table.columns]
     key = max(

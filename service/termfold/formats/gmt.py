@@ -7,7 +7,7 @@ import numpy as np
 
 from termfold.errors import check_limit
 from termfold.formats.names import check_gene_lengths, check_lengths
-from termfold.formats.tables.cells import MISSING, is_number
+from termfold.formats.tables.cells import MISSING, is_number, is_whole_number
 from termfold.formats.tables.delimited import chunks_of
 from termfold.formats.tables.grid import Grid
 from termfold.formats.tables.sources import grids_of
@@ -28,7 +28,7 @@ def read_gmt(file: File, limits: Limits) -> list[GeneSet]:
     if grid.text is None:
         raise grid.fault("bad_gmt", f"this is a workbook or an Arrow table. GMT is text, in which {_LINE}")
     cells = [cell for row in grid.head for cell in row.cells[2:50] if cell]
-    if 10 * sum(is_number(cell) and not cell.removesuffix(".0").isdigit() for cell in cells) > len(cells):
+    if 10 * sum(is_number(cell) and not is_whole_number(cell) for cell in cells) > len(cells):
         detail = f"this is a table with numbers, and {_LINE} Send a table of terms as the data to cluster."
         raise grid.fault("bad_gmt", detail)
     return gene_sets_in(grid, limits)

@@ -65,9 +65,8 @@ def json_in(file: File) -> bytes | None:
     start = file.data[:200].translate(None, b"\0\xef\xbb\xbf\xfe\xff").decode("latin-1")  # no byte-order mark
     if not _JSON.match(start):
         return None
-    return (
-        text_of(file.data, "/data").encode() if b"\0" in file.data[:4] else file.data
-    )  # PowerShell's UTF-16
+    is_utf16 = b"\0" in file.data[:4]  # as PowerShell writes it
+    return text_of(file.data, "/data").encode() if is_utf16 else file.data
 
 
 def write_json(result: Struct | Mapping[str, object], sink: BinaryIO) -> None:

@@ -47,13 +47,11 @@ def _names_and_genes(field: str, value: Any) -> tuple[list[str | None], list[Ite
         case "lists":
             return [*value], [*value.values()]
         case "gene_results":
-            return [name for each in value for name in (each.name, each.table)], [
-                each.genes for each in value
-            ]
+            names = [name for each in value for name in (each.name, each.table)]
+            return names, [each.genes for each in value]
         case "gene_sets" if isinstance(value, list):
-            return [name for each in value for name in (each.id, each.name, each.source)], [
-                each.genes for each in value
-            ]
+            names = [name for each in value for name in (each.id, each.name, each.source)]
+            return names, [each.genes for each in value]
         case "gene_sets":
             sources = [each for each in value.values() if isinstance(each, dict)]
             genes = [each for sets in (value, *sources) for each in sets.values() if isinstance(each, list)]

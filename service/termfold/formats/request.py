@@ -9,12 +9,13 @@ from termfold.errors import Invalid
 from termfold.formats.envelope import Envelope
 from termfold.formats.json import json_in, read_json
 from termfold.formats.json_errors import explained
-from termfold.formats.kinds import Guess, is_term, kind_of
+from termfold.formats.kinds import Guess, kind_of
 from termfold.formats.names import check_request
 from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.gene_column import KnownShare
 from termfold.formats.tables.gene_lists import read_background, read_gene_lists
 from termfold.formats.tables.samples import read_samples
+from termfold.formats.tables.term_ids import is_term
 from termfold.formats.tables.terms import read_terms
 from termfold.formats.upload import File
 from termfold.model.common import Request
@@ -148,13 +149,8 @@ def _read_tables(
     if kind not in operation.inputs:
         raise Invalid("invalid_option", f"{operation.path} takes {operation.takes}.", "/kind")
     if "terms" in envelope.kinds and len(set(envelope.kinds)) > 1:
-        terms, genes = (
-            files[at].name
-            for at in (
-                envelope.kinds.index("terms"),
-                [each == "terms" for each in envelope.kinds].index(False),
-            )
-        )
+        are_terms = [each == "terms" for each in envelope.kinds]
+        terms, genes = files[are_terms.index(True)].name, files[are_terms.index(False)].name
         raise Invalid(
             "genes_or_terms", f"'{terms}' holds terms and '{genes}' genes. Send each kind by itself.", "/data"
         )

@@ -19,9 +19,7 @@ _ENDINGS = re.compile(
 class File:
     name: str  # without folders and endings; it names a list or a source, and is never a path
     data: bytes  # inflated
-    opened: dict[object, Any] = field(
-        default_factory=dict, compare=False
-    )  # so that no reader decodes it again
+    opened: dict[object, Any] = field(default_factory=dict, compare=False)  # its grids, decoded once
     path: tuple[str, ...] = ()  # its folders and `name`, to name the samples of files that share that
 
 

@@ -60,6 +60,11 @@ def is_number(cell: str) -> bool:
     return cell.isdecimal() or number(cell) is not None
 
 
+def is_whole_number(cell: str) -> bool:
+    """As an Entrez id is, also after it was read as a float."""
+    return cell.removesuffix(".0").isdigit()
+
+
 def is_probability(cell: str) -> bool:
     return (value := number(cell)) is not None and 0 <= value <= HIGHEST_P
 

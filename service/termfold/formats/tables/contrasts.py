@@ -4,8 +4,8 @@ import re
 
 from termfold.formats.tables.cells import number
 from termfold.formats.tables.column_names import columns_for, has_role
-from termfold.formats.tables.grid import Table
-from termfold.formats.tables.term_columns import Roles, directions_in
+from termfold.formats.tables.directions import directions_in
+from termfold.formats.tables.grid import Roles, Table
 from termfold.model.transfer import TableOptions
 
 _STATISTICS = ("log_ratio", "plain_p", "signed_statistic")

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termfold.errors import a_few
-from termfold.formats.tables.cells import MISSING, present
+from termfold.formats.tables.cells import MISSING, is_whole_number, present
 from termfold.formats.tables.column_names import columns_for, has_role
 from termfold.formats.tables.grid import Table
 
@@ -40,7 +40,11 @@ def gene_candidates(table: Table, chosen: str | None, option: str = "id_column")
     candidates = list(dict.fromkeys([*named, *filter(table.is_text, usable)]))
     first = next((at for at in usable if any(table.columns[at])), 0)
     is_row_names = any(table.header) and not table.header[first] and not table.counts_rows(first)
-    if (is_row_names or not candidates) and first not in candidates and table.share(first, _is_entrez) > 0.9:
+    if (
+        (is_row_names or not candidates)
+        and first not in candidates
+        and table.share(first, is_whole_number) > 0.9
+    ):
         candidates.append(first)
     if not candidates:
         detail = f"none of the columns {a_few(table.names, 20)} holds genes. Name it with `{option}`."
@@ -84,7 +88,3 @@ def _mapped_share(cells: Sequence[str], known_share: KnownShare) -> float:
     # Sorted, so that the order of the rows cannot matter. Distinct, so that a column of flags loses.
     distinct = sorted(present(dict.fromkeys(cells)))
     return known_share(distinct[:: len(distinct) // 1_000 + 1]) * len(distinct) / max(len(cells), 1)
-
-
-def _is_entrez(cell: str) -> bool:
-    return cell.removesuffix(".0").isdigit()

@@ -13,9 +13,9 @@ from termfold.formats.tables.column_names import has_role
 from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.gene_column import KnownShare
 from termfold.formats.tables.gene_results import gene_list_columns, results_in
-from termfold.formats.tables.grid import HEAD_ROWS, Grid, Row, Table, aligned
+from termfold.formats.tables.grid import HEAD_ROWS, Grid, Row, Table, aligned, table_under
 from termfold.formats.tables.long_table import long_table
-from termfold.formats.tables.sources import grids_of
+from termfold.formats.tables.sources import grids_of, named_grids
 from termfold.formats.upload import File
 from termfold.model.enrichment import GeneResults
 from termfold.model.limits import Limits
@@ -40,16 +40,13 @@ def read_gene_lists(
         _gene_grids(grids_of(file, "/data", options.sheet, limits), known_share, found) for file in files
     ]
     named = {option for grids in sheets for grid in grids for option in _columns_named_in(grid, options)}
-    for file, grids in zip(files, sheets, strict=True):
-        for grid in grids:
-            prefix = [file.name] * bool(files[1:] or options.list_names)
-            prefix += [grid.sheet or ""] * (len(grids) > 1)
-            # A named column applies to the files that have it, and one of them must.
-            its = replace(options, **dict.fromkeys(named - _columns_named_in(grid, options)))
-            for each in _lists_in(grid, its, limits, known_share, found):
-                each.name, each.table = " ".join([*prefix, each.name]).strip(), " ".join(prefix)
-                results.append(each)
-            check_limit(len(results), limits.lists, "lists", "Send fewer.", "/data")
+    for prefix, grid in named_grids(files, sheets, bool(options.list_names)):
+        # A named column applies to the files that have it, and one of them must.
+        its = replace(options, **dict.fromkeys(named - _columns_named_in(grid, options)))
+        for each in _lists_in(grid, its, limits, known_share, found):
+            each.name, each.table = f"{prefix} {each.name}".strip(), prefix
+            results.append(each)
+        check_limit(len(results), limits.lists, "lists", "Send fewer.", "/data")
     if not any(each.genes for each in results):
         raise Invalid("no_genes", f"'{files[0].name}' holds no genes.", "/data")
     lists = {each.name: each.genes for each in results if not (each.p_values or each.effects or each.scores)}
@@ -126,8 +123,7 @@ def _layout(
     rows = [row for row in rows if not row.cells[0].startswith("#") or has_role(row.cells[0], "gene")] or rows
     header = rows[0] if grid.arrow is not None else _named_header(rows, chosen)
     header = header or _title(rows) or _list_names(rows, known_share)
-    body = [row for row in rows if row.line > header.line] if header else rows
-    return rows, header, Table(grid, aligned(header, body), body)
+    return rows, header, table_under(grid, header, rows)
 
 
 def _pasted(grid: Grid, rows: Sequence[Row], first_column: int) -> list[str]:

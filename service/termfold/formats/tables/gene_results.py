@@ -8,14 +8,14 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from termfold.errors import a_few
-from termfold.formats.tables.cells import MISSING, number
+from termfold.formats.tables.cells import MISSING, is_whole_number, number
 from termfold.formats.tables.column_names import columns_for, has_role, is_logarithm, to_log10
 from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.contrasts import contrasts_in
+from termfold.formats.tables.directions import directions_in
 from termfold.formats.tables.gene_column import KnownShare, gene_candidates, genes_in
-from termfold.formats.tables.grid import Table
-from termfold.formats.tables.long_table import Column
-from termfold.formats.tables.term_columns import Roles, directions_in
+from termfold.formats.tables.grid import Roles, Table
+from termfold.formats.tables.long_table import ArrowColumn
 from termfold.model.enrichment import GeneResults
 from termfold.model.transfer import TableOptions
 
@@ -28,7 +28,7 @@ def gene_list_columns(table: Table, used: Sequence[int]) -> list[int]:
     def kind(at: int) -> str:
         cells = table.sample(at)
         if table.is_numeric(at):
-            return "entrez" if all(cell.removesuffix(".0").isdigit() for cell in cells) else "fact"
+            return "entrez" if all(map(is_whole_number, cells)) else "fact"
         is_fact = table.share(at, lambda cell: " " in cell) > 0.5 or 2 * len(set(cells)) <= len(cells)
         return "fact" if is_fact else "symbol"
 
@@ -134,7 +134,9 @@ def _numbers(table: Table, column: int) -> Numbers:
     """NaN where one is missing. An infinite one is the largest."""
     cells = table.columns[column]
     try:
-        values = (cells if isinstance(cells, Column) else Column(pa.array(cells, pa.string()))).numbers()
+        values = (
+            cells if isinstance(cells, ArrowColumn) else ArrowColumn(pa.array(cells, pa.string()))
+        ).numbers()
     except ValueError:
         values = np.array([math.nan if (value := number(cell)) is None else value for cell in cells])
         for row in np.flatnonzero(np.isnan(values)).tolist():

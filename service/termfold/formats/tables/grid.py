@@ -17,6 +17,8 @@ from termfold.model.limits import Limits
 if TYPE_CHECKING:
     import pyarrow as pa
 
+Roles = dict[str, int]  # the column of each role
+
 HEAD_ROWS = 300
 _HEAD_CELLS = 200_000
 _WIDE, _WIDE_ROWS = 100, 20
@@ -150,9 +152,24 @@ class Table:
         is_count = any(all(map(eq, cells, map(str, count(start)))) for start in (0, 1))
         return is_count and not (unnamed and self.header[column] not in ("", "X", "Unnamed: 0", "...1", "#"))
 
-    def reading(self, columns: dict[str, int]) -> TableReading:
+    def reading(self, columns: Roles) -> TableReading:
         named = {role: self.names[column] for role, column in columns.items()}
         return self.grid.reading(len(self.rows), named, self.names)
+
+
+def table_under(grid: Grid, header: Row | None, rows: Sequence[Row]) -> Table:
+    """Of these rows, those below the header."""
+    body = [row for row in rows if row.line > header.line] if header else rows
+    return Table(grid, aligned(header, body), body)
+
+
+def sheet_named(name: str, names: Sequence[str], noun: str = "sheet") -> int:
+    """The position of the one that the option `sheet` names."""
+    for at, each in enumerate(names):
+        if each.casefold() == name.casefold():
+            return at
+    detail = f"There is no {noun} '{a_few([name])}'. Use one of: {a_few(names, 30)}."
+    raise Invalid("unknown_sheet", detail, "/sheet")
 
 
 def distinct_names(header: Sequence[str]) -> list[str]:

@@ -19,7 +19,7 @@ from termfold.formats.tables.grid import HEAD_ROWS, Row, Table
 _NO_DATA = pa.array(["", "#", "-", "|", ":", "`"])  # how an empty row, a comment or a drawn rule may begin
 
 
-class Column(Sequence[str]):
+class ArrowColumn(Sequence[str]):
     def __init__(self, cells: pa.StringArray) -> None:
         self._cells = cells
 
@@ -74,15 +74,7 @@ def long_table(head: Table, most_rows: int) -> Table | None:
     body = memoryview(grid.text.rstrip(b"\r\n"))[start_of_line(grid.text, head.rows[0].line) :]
     if max(grid.text.count(b"\n"), grid.text.count(b"\r")) > most_rows:
         return None
-    names = [str(at) for at in range(width)]
-    try:
-        table = csv.read_csv(
-            pa.BufferReader(body),
-            csv.ReadOptions(use_threads=False, block_size=len(body) + 1, column_names=names),
-            csv.ParseOptions(delimiter=grid.delimiter, ignore_empty_lines=False),
-            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-        )
-    except pa.ArrowInvalid:
+    if not (table := parsed_by_arrow(body, [pa.string()] * width, grid.delimiter, skips_empty_lines=False)):
         return None
     columns = [column.combine_chunks() for column in table.columns]
     texts = [column.buffers()[2].to_pybytes() for column in columns]
@@ -91,4 +83,24 @@ def long_table(head: Table, most_rows: int) -> Table | None:
     columns = [pc.utf8_trim_whitespace(column) for column in columns]
     if pc.any(pc.is_in(pc.utf8_slice_codeunits(columns[0], 0, 1), _NO_DATA)).as_py():
         return None
-    return LongTable(grid, head.header, _Rows([*map(Column, columns)], head.rows[0].line))
+    return LongTable(grid, head.header, _Rows([*map(ArrowColumn, columns)], head.rows[0].line))
+
+
+def parsed_by_arrow(
+    text: bytes | memoryview,
+    types: Sequence[pa.DataType],
+    delimiter: str,
+    decimal: str = ".",
+    skips_empty_lines: bool = True,
+) -> pa.Table | None:
+    """Rows without a header. None unless each has a fitting cell for each of `types`."""
+    columns = {str(at): kind for at, kind in enumerate(types)}
+    try:
+        return csv.read_csv(
+            pa.BufferReader(text),
+            csv.ReadOptions(use_threads=False, block_size=len(text) + 1, column_names=[*columns]),
+            csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=skips_empty_lines),
+            csv.ConvertOptions(column_types=columns, null_values=sorted(MISSING), decimal_point=decimal),
+        )
+    except pa.ArrowInvalid:
+        return None

@@ -8,12 +8,12 @@ from itertools import chain, compress, filterfalse, islice
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
-from pyarrow import csv
 
 from termfold.errors import a_few, check_limit
 from termfold.formats.tables.cells import MISSING, cell_text, is_number, number
 from termfold.formats.tables.delimited import chunks_of, rows_of
 from termfold.formats.tables.grid import Row, Table
+from termfold.formats.tables.long_table import parsed_by_arrow
 from termfold.kernels.counts import split_counts
 from termfold.model.common import Matrix
 
@@ -64,8 +64,9 @@ class Body:
         first, width = self.number_columns[0], len(self.number_columns)
         if first + width != len(self.head.header) or max(self.text_columns) >= first:
             return None
-        split = split_counts(chunk, self.head.grid.delimiter or "\t", first, width)
-        if not split or not (table := self._parsed(split[0], [pa.string()] * first)):
+        delimiter = self.head.grid.delimiter or "\t"
+        split = split_counts(chunk, delimiter, first, width)
+        if not split or not (table := parsed_by_arrow(split[0], [pa.string()] * first, delimiter)):
             return None
         texts = self._texts(table)
         return (texts, split[1]) if _are_plain(texts, len(split[1])) else None
@@ -74,22 +75,10 @@ class Body:
         """None, unless all rows are regular."""
         numbers = set(self.number_columns)
         types = [pa.float64() if at in numbers else pa.string() for at in range(len(self.head.header))]
-        if not (table := self._parsed(chunk, types, decimal)):
+        if not (table := parsed_by_arrow(chunk, types, self.head.grid.delimiter or "\t", decimal)):
             return None
         texts, values = self._from_arrow(table)
         return (texts, values) if _are_plain(texts, len(values)) else None
-
-    def _parsed(self, chunk: bytes, types: list[pa.DataType], decimal: str = ".") -> pa.Table | None:
-        columns = {str(at): kind for at, kind in enumerate(types)}
-        try:
-            return csv.read_csv(
-                pa.BufferReader(chunk),
-                csv.ReadOptions(use_threads=False, block_size=len(chunk) + 1, column_names=[*columns]),
-                csv.ParseOptions(delimiter=self.head.grid.delimiter or "\t"),
-                csv.ConvertOptions(column_types=columns, null_values=sorted(MISSING), decimal_point=decimal),
-            )
-        except pa.ArrowInvalid:
-            return None
 
     def _from_arrow(self, table: pa.Table | pa.RecordBatch) -> Block:
         values, double = np.empty((len(self.number_columns), len(table))), pa.float64()

@@ -7,7 +7,7 @@ from math import isfinite
 from termfold.errors import a_few
 from termfold.formats.tables.cells import MISSING, number
 from termfold.formats.tables.contents import Contents
-from termfold.formats.tables.grid import Table, aligned
+from termfold.formats.tables.grid import table_under
 from termfold.formats.tables.sources import grids_of
 from termfold.formats.upload import File
 from termfold.model.limits import Limits
@@ -35,15 +35,14 @@ def read_samples(file: File, samples: Sequence[str], limits: Limits, found: Cont
     # Above the first known sample stand titles, the header, and perhaps samples that the matrix lacks.
     spanning = [row for row in rows[:first] if row.filled >= max(rows[first].filled - 1, 1 + (first > 1))]
     header = next((row for row in spanning if all(row.cells[1:])), spanning[-1] if spanning else None)
-    body = [row for row in rows if row.line > header.line] if header else rows[first:]
-    table = Table(grid, aligned(header, body), body)
+    table = table_under(grid, header, rows if header else rows[first:])
     table.check_widths()
     key = max(
         range(len(table.header)), key=lambda at: len({sample_of(cell) for cell in table.columns[at]} - {None})
     )
     named: dict[str, int] = {}
-    for at, (row, cell) in enumerate(zip(body, table.columns[key], strict=True)):
-        if (name := sample_of(cell)) and body[named.setdefault(name, at)].cells != row.cells:
+    for at, (row, cell) in enumerate(zip(table.rows, table.columns[key], strict=True)):
+        if (name := sample_of(cell)) and table.rows[named.setdefault(name, at)].cells != row.cells:
             raise grid.fault("repeated_sample", f"the sample '{a_few([name])}' has a second row.", row.line)
     if missing := [name for name in samples if name not in named]:
         found.warn(

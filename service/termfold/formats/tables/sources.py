@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -71,3 +71,14 @@ def arrow_rows(table: pa.Table) -> Iterator[Row]:
 
 def _lines(items: list[object]) -> str:
     return "".join(f"{cell_text(item)}\n" for item in items)
+
+
+def named_grids(
+    files: Sequence[File], sheets: Sequence[Sequence[Grid]], renamed: bool
+) -> list[tuple[str, Grid]]:
+    """The chosen sheets of each file, with what their lists' names start with. A lone one needs nothing."""
+    return [
+        (" ".join([file.name] * (len(files) > 1 or renamed) + [grid.sheet or ""] * (len(grids) > 1)), grid)
+        for file, grids in zip(files, sheets, strict=True)
+        for grid in grids
+    ]

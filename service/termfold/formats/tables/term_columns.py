@@ -8,25 +8,16 @@ from math import isclose, log
 from termfold.errors import a_few
 from termfold.formats.tables.cells import is_number, is_probability, number
 from termfold.formats.tables.column_names import columns_for, has_role, split_list
-from termfold.formats.tables.grid import Table
+from termfold.formats.tables.directions import marks_direction
+from termfold.formats.tables.grid import Roles, Table
 from termfold.formats.tables.term_ids import has_id
 from termfold.formats.tables.term_p_values import P_ROLES, chosen_p_role, p_roles
 from termfold.formats.tables.term_sizes import size_roles
-from termfold.model.terms import Direction
 from termfold.model.transfer import TableOptions
 
-Roles = dict[str, int]
-
 _ROLE_OF = {"id_column": "id", "p_column": "p_value", "genes_column": "genes", "list_column": "list"}
-_MARKS: dict[Direction, str] = {
-    "up": r"up|up.?regulated|activated|increased|induced|pos|positive|top|\+?1",
-    "down": "down|dn|down.?regulated|suppressed|repressed|inhibited|decreased|neg|negative|bottom|-1",
-    "enriched": r"enriched|e|\+|\[?over\]?|over.?represented",
-    "depleted": r"depleted|purified|p|-|−|\[?under\]?|under.?represented",
-}
 _NAMESPACES = {"BP", "MF", "CC"}
 _GENE_LIST = re.compile(r"[\w.@-]+(?:[,;/|] ?[\w.@-]+)+")
-_MOST_MARKS = 10
 _MOST_UNNAMED = 200  # columns that are searched by their cells alone
 
 
@@ -34,18 +25,6 @@ _MOST_UNNAMED = 200  # columns that are searched by their cells alone
 class Layout:
     shared: Roles
     by_list: dict[str, Roles]  # when each list has columns of its own
-
-
-def directions_in(table: Table, column: int) -> dict[str, Direction | None]:
-    """What each mark of a column means."""
-    marks = set(table.columns[column]) - {"", "NA"}
-    meanings = {
-        mark: next((name for name, pattern in _MARKS.items() if re.fullmatch(pattern, mark, re.I)), None)
-        for mark in sorted(marks)[: _MOST_MARKS + 1]
-    }
-    if not re.search("over|enrich", table.header[column], re.I):  # elsewhere, a sign is no depletion
-        meanings |= {"+": "up", "-": "down" if marks <= {"+", "-"} else None}
-    return {mark: meaning for mark, meaning in meanings.items() if mark in marks}
 
 
 def layout_of(table: Table, options: TableOptions) -> Layout:
@@ -114,9 +93,7 @@ def _value_roles(table: Table, names: Sequence[str]) -> Roles:
         "genes": genes_in("genes"),
         "signed_score": score,
         "enrichment": first("enrichment", is_number) if score is None else None,
-        "direction": next(
-            (at for at in columns_for(names, "direction") if _marks_direction(table, at)), None
-        ),
+        "direction": next((at for at in columns_for(names, "direction") if marks_direction(table, at)), None),
     }
     if found["genes"] is None:
         found |= {role: genes_in(role) for role in ("up_genes", "down_genes")}
@@ -131,7 +108,7 @@ def _roles_by_content(table: Table) -> Roles:
             roles.setdefault("p_value", at)
         elif table.is_text(at) and table.share(at, _GENE_LIST.fullmatch) > 0.5:
             roles.setdefault("genes", at)
-        elif table.is_text(at) and _marks_direction(table, at):
+        elif table.is_text(at) and marks_direction(table, at):
             roles.setdefault("direction", at)
     return roles
 
@@ -146,14 +123,6 @@ def _lists_genes(table: Table, at: int) -> bool:
     is_entrez = table.header[at].lower().rstrip("s").endswith("id") or len(table.header) == 2
     is_other = table.share(at, lambda cell: cell.startswith(("tags=", "GO:"))) > 0.5
     return bool(table.sample(at)) and (is_entrez or not is_count) and not is_other
-
-
-def _marks_direction(table: Table, at: int) -> bool:
-    marks = directions_in(table, at)
-    if len(marks) > _MOST_MARKS or marks.keys() <= {"1", "+1", "+"}:  # a GEM file's only phenotype is 1
-        return False
-    meanings = [*filter(None, marks.values())]
-    return 2 * len(meanings) >= len(marks) and set(meanings) != {"enriched"}
 
 
 def _identity_roles(table: Table, free: list[int], chosen_id: int | None) -> Roles:

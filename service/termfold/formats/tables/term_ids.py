@@ -10,6 +10,8 @@ _OTHER = re.compile(
     r"(?<![\w-])([A-Z][A-Za-z]{1,9}:(?:R-[A-Z]{3}-|WP|[a-z]{2,4})?\d{3,}|R-[A-Z]{3}-\d+"
     r"|[a-z]{2,4}\d{5}|WP\d+|IPR\d{6}|PF\d{5})(?![\w-])"
 )
+_GENE_ID = re.compile(r"(HGNC|MGI|RGD|SGD|ZFIN|GeneID|Entrez|NCBIGene|UniProtKB):", re.I)
+_SET_NAME = re.compile(r"(HALLMARK|GO[A-Z]{2}|GO|HP|KEGG|REACTOME|WP|BIOCARTA|PID)_[A-Z0-9]\w+", re.I)
 _PADDING = " \t~:;,|-_"
 _LONGEST = 2_000
 
@@ -38,6 +40,10 @@ def split_id(cell: str) -> tuple[str | None, str | None]:
 
 def has_id(cell: str) -> bool:
     return split_id(cell)[0] is not None
+
+
+def is_term(text: str) -> bool:
+    return (has_id(text) and not _GENE_ID.match(text)) or bool(_SET_NAME.fullmatch(text))
 
 
 def has_go_id(cell: str) -> bool:

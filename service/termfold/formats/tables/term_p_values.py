@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from termfold.formats.tables.cells import HIGHEST_P, is_number, is_probability, number
 from termfold.formats.tables.column_names import columns_for, has_role, is_logarithm, split_list
-from termfold.formats.tables.grid import Table
+from termfold.formats.tables.grid import Roles, Table
 
 P_ROLES = {"p_value", "log10_p"}
 
 
-def p_roles(table: Table, names: Sequence[str]) -> dict[str, int]:
+def p_roles(table: Table, names: Sequence[str]) -> Roles:
     """`names` has only the columns about one list, or about none."""
     named = [at for at in columns_for(names, "p_value") if table.sample(at)]
     fitting = [

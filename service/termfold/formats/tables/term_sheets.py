@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from termfold.errors import Invalid, a_few, check_limit
+from termfold.errors import Invalid, check_limit
 from termfold.formats.tables.column_names import has_role
 from termfold.formats.tables.contents import Contents
-from termfold.formats.tables.grid import Grid, Row, Table, aligned
+from termfold.formats.tables.grid import Grid, Row, Table, sheet_named, table_under
 from termfold.formats.tables.term_columns import layout_of, named_columns
 from termfold.formats.tables.term_header import header_row, stacked_title
 from termfold.formats.tables.term_ids import has_id
@@ -31,8 +31,7 @@ def term_grids(grids: list[Grid], options: TableOptions, limits: Limits, found: 
 def top_of(grid: Grid, options: TableOptions) -> tuple[Table, int]:
     """The first rows under their header, and how many of its names are known."""
     header, known = header_row(grid, options)
-    rows = [row for row in grid.head if not header or row.line > header.line]
-    return Table(grid, aligned(header, rows), rows), known
+    return table_under(grid, header, grid.head), known
 
 
 class _Likeness(NamedTuple):
@@ -73,9 +72,4 @@ def _of_stacked(grids: list[Grid], options: TableOptions) -> Grid:
     """The one that `sheet` names, or else the first of terms."""
     if options.sheet is None:
         return next((grid for grid in grids if _look(grid, options)[0].has_terms), grids[0])
-    for grid in grids:
-        if str(grid.sheet).casefold() == options.sheet.casefold():
-            return grid
-    names = a_few((each.sheet for each in grids), 30)
-    detail = f"There is no table '{a_few([options.sheet])}'. Use one of: {names}."
-    raise Invalid("unknown_sheet", detail, "/sheet")
+    return grids[sheet_named(options.sheet, [str(grid.sheet) for grid in grids], "table")]

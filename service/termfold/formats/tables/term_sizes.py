@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from termfold.formats.tables.column_names import columns_for, has_role
-from termfold.formats.tables.grid import Table
+from termfold.formats.tables.grid import Roles, Table
 from termfold.model.terms import Term
 
 _RATIOS = ["hits/term_size", "hits/list_size", "term_size/background_size"]
@@ -33,9 +33,9 @@ _AT_MOST = [
 ]
 
 
-def size_roles(table: Table, names: Sequence[str], list_name: str | None) -> dict[str, int]:
+def size_roles(table: Table, names: Sequence[str], list_name: str | None) -> Roles:
     """`names` has only the columns about this list, or about no list."""
-    roles: dict[str, int] = {}
+    roles: Roles = {}
     for together in _TOGETHER:
         if together.keys() <= {*table.header}:
             roles |= {role: names.index(name) for name, role in together.items() if role and name in names}
@@ -73,7 +73,7 @@ def _counts(cell: str) -> list[int]:
     return counts if len(counts) == len(found) else []
 
 
-def add_sizes(terms: Sequence[Term], table: Table, roles: dict[str, int]) -> None:
+def add_sizes(terms: Sequence[Term], table: Table, roles: Roles) -> None:
     for role in (role for role in _ROLES if role in roles):
         fields, cells = role.split("/"), table.columns[roles[role]]
         total = _WITH_TOTAL.fullmatch(table.header[roles[role]][:300]) if role in _TOTALS else None

@@ -12,7 +12,7 @@ from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.grid import Grid, Row, Table, aligned
 from termfold.formats.tables.sent import sent_rows
 from termfold.formats.tables.similarity import similarity_in
-from termfold.formats.tables.sources import grids_of
+from termfold.formats.tables.sources import grids_of, named_grids
 from termfold.formats.tables.term_columns import Layout, layout_of, named_columns
 from termfold.formats.tables.term_header import header_row
 from termfold.formats.tables.term_ids import has_id
@@ -36,11 +36,10 @@ def read_terms(
     files: Sequence[File], options: TableOptions, wanted: set[str], limits: Limits, found: Contents
 ) -> None:
     """`wanted` has the fields of the operation's request."""
-    grids = list[tuple[str, Grid]]()
-    for file in files:
-        its = term_grids(grids_of(file, "/data", options.sheet, limits), options, limits, found)
-        prefix = [file.name] * bool(files[1:] or options.list_names)
-        grids += [(" ".join(prefix + [grid.sheet or ""] * (len(its) > 1)), grid) for grid in its]
+    sheets = [
+        term_grids(grids_of(file, "/data", options.sheet, limits), options, limits, found) for file in files
+    ]
+    grids = named_grids(files, sheets, bool(options.list_names))
     _check_named_columns([grid for _, grid in grids], options)
     sources, count = list[_Source](), 0
     for name, grid in grids:

@@ -12,10 +12,10 @@ from typing import IO
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from termfold.errors import Invalid, Refusal, Unreadable, UnsupportedMedia, a_few, check_limit
+from termfold.errors import Refusal, Unreadable, UnsupportedMedia, a_few, check_limit
 from termfold.formats.names import check_lengths
 from termfold.formats.tables.cells import cell_text
-from termfold.formats.tables.grid import Grid, Row
+from termfold.formats.tables.grid import Grid, Row, sheet_named
 from termfold.formats.upload import File, inflated_too_far
 from termfold.model.limits import Limits
 
@@ -42,11 +42,7 @@ def sheet_grids(file: File, pointer: str, sheet: str | None, limits: Limits) -> 
         check_lengths((each.name for each in sheets), limits, pointer)
         chosen = [each for each in sheets if each.visible]
         if sheet is not None:
-            chosen = [each for each in sheets if each.name.casefold() == sheet.casefold()]
-            if not chosen:
-                names = a_few((each.name for each in sheets), 30)
-                detail = f"There is no sheet '{a_few([sheet])}'. Use one of: {names}."
-                raise Invalid("unknown_sheet", detail, "/sheet")
+            chosen = [sheets[sheet_named(sheet, [each.name for each in sheets])]]
         loaded = [(each.name, values) for each in chosen if (values := each.load())]
     except (Refusal, MemoryError):
         raise
