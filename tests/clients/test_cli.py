@@ -62,14 +62,25 @@ def test_help_has_every_option_of_the_api(name):
     assert {f"--{field.name.replace('_', '-')}" for field in option_fields(ANALYSES[name])} <= {*words}
 
 
+def output_and_imports(*arguments, **given):
+    command = [sys.executable, "-X", "importtime", *TERMFOLD[1:], *arguments]
+    run = subprocess.run(command, capture_output=True, text=True, check=True, **given)
+    return run.stdout, {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+
+
 def test_help_loads_no_heavy_library():
-    imports = subprocess.run(
-        [sys.executable, "-X", "importtime", *TERMFOLD[1:], "--help"], capture_output=True, text=True
-    )
-    loaded = {line.rpartition("|")[2].strip() for line in imports.stderr.splitlines()}
-    assert "binary-cut" in imports.stdout
+    output, loaded = output_and_imports("--help")
+    assert "binary-cut" in output
     assert "click" in loaded
     assert not loaded & {"numba", "pandas", "pyarrow", "scipy", "matplotlib", "litestar", "httpx", "rich"}
+
+
+def test_a_small_job_loads_neither_pandas_nor_matplotlib():
+    table = "ID,p.adjust,geneID\nGO:0006281,0.01,ATM/NBN\nGO:0006302,0.02,ATM\n"
+    output, loaded = output_and_imports("themes", input=table)
+    assert json.loads(output)["clusters"]
+    assert "pyarrow" in loaded
+    assert not loaded & {"pandas", "matplotlib"}
 
 
 def test_options_of_each_kind_arrive(where):

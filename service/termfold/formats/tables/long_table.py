@@ -16,7 +16,7 @@ from termfold.formats.tables.cells import MISSING
 from termfold.formats.tables.delimited import start_of_line
 from termfold.formats.tables.grid import HEAD_ROWS, Row, Table
 
-_NO_DATA = pa.array(["", "#", "-", "|", ":", "`"])  # how an empty row, a comment or a drawn rule may begin
+_NO_DATA = ["", "#", "-", "|", ":", "`"]  # how an empty row, a comment or a drawn rule may begin
 
 
 class ArrowColumn(Sequence[str]):
@@ -81,7 +81,7 @@ def long_table(head: Table, most_rows: int) -> Table | None:
     if any(mark in text for text in texts for mark in (b'"', b"\n", b"\r")):
         return None
     columns = [pc.utf8_trim_whitespace(column) for column in columns]
-    if pc.any(pc.is_in(pc.utf8_slice_codeunits(columns[0], 0, 1), _NO_DATA)).as_py():
+    if pc.any(pc.is_in(pc.utf8_slice_codeunits(columns[0], 0, 1), pa.array(_NO_DATA))).as_py():
         return None
     return LongTable(grid, head.header, _Rows([*map(ArrowColumn, columns)], head.rows[0].line))
 
