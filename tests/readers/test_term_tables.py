@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from termfold.formats.tables.cells import number
-from termfold.formats.tables.term_ids import split_id
+from termfold.formats.tables.terms.ids import split_id
 from termfold.model.limits import Limits
 from termfold.model.terms import Term
 from tests.readers.support import codes, part, read, refusal, run, workbook

@@ -11,7 +11,7 @@ from termfold.formats.tables.cells import MISSING, is_number, is_whole_number
 from termfold.formats.tables.delimited import chunks_of
 from termfold.formats.tables.grid import Grid
 from termfold.formats.tables.sources import grids_of
-from termfold.formats.tables.term_ids import split_id
+from termfold.formats.tables.terms.ids import split_id
 from termfold.formats.upload import File
 from termfold.model.enrichment import GeneSet
 from termfold.model.limits import Limits

@@ -13,12 +13,12 @@ from termfold.formats.table_kinds import MOST_COLUMNS, NAME, TableClues
 from termfold.formats.tables.cells import MISSING, is_number
 from termfold.formats.tables.column_names import has_role
 from termfold.formats.tables.gene_column import KnownShare
-from termfold.formats.tables.geo import is_geo
 from termfold.formats.tables.grid import Grid, Table, aligned
-from termfold.formats.tables.similarity import square_head
+from termfold.formats.tables.matrices.geo import is_geo
 from termfold.formats.tables.sources import grids_of
-from termfold.formats.tables.term_header import header_row
-from termfold.formats.tables.term_ids import has_id, is_term
+from termfold.formats.tables.terms.header import header_row
+from termfold.formats.tables.terms.ids import has_id, is_term
+from termfold.formats.tables.terms.similarity import square_head
 from termfold.formats.upload import File
 from termfold.model.files import Kind
 from termfold.model.limits import Limits

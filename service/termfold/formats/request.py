@@ -13,10 +13,10 @@ from termfold.formats.kinds import Guess, kind_of
 from termfold.formats.names import check_request
 from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.gene_column import KnownShare
-from termfold.formats.tables.gene_lists import read_background, read_gene_lists
-from termfold.formats.tables.samples import read_samples
-from termfold.formats.tables.term_ids import is_term
-from termfold.formats.tables.terms import read_terms
+from termfold.formats.tables.genes.read import read_background, read_gene_lists
+from termfold.formats.tables.matrices.samples import read_samples
+from termfold.formats.tables.terms.ids import is_term
+from termfold.formats.tables.terms.read import read_terms
 from termfold.formats.upload import File
 from termfold.model.common import Request
 from termfold.model.compression import CompressRequest
@@ -104,7 +104,7 @@ def read_request(
     if (file := envelope.single("background")) and isinstance(request, EnrichmentOptions):
         request.background = read_background(file, limits, known_share, found)
     if isinstance(request, CompressRequest):
-        from termfold.formats.tables.transcripts import check_rows_are_genes
+        from termfold.formats.tables.matrices.transcripts import check_rows_are_genes
 
         check_rows_are_genes(request, known_share, found)
     if (file := envelope.single("samples")) and isinstance(request, CompressRequest):
@@ -157,7 +157,7 @@ def _read_tables(
     if kind == "terms":
         read_terms(files, envelope.table, set(operation.request.__struct_fields__), limits, found)
     elif kind == "matrix":
-        from termfold.formats.tables.expression import read_expression
+        from termfold.formats.tables.matrices.read import read_expression
 
         read_expression(files, envelope.single("gene_ids"), envelope.table, limits, known_share, found)
     else:

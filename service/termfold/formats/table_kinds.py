@@ -7,7 +7,7 @@ from termfold.formats.tables.cells import number
 from termfold.formats.tables.column_names import has_role, split_list
 from termfold.formats.tables.gene_column import KnownShare
 from termfold.formats.tables.grid import Table
-from termfold.formats.tables.term_ids import has_id, is_term
+from termfold.formats.tables.terms.ids import has_id, is_term
 from termfold.model.files import Kind
 
 _TERM_HEADER = re.compile(r"term|pathway|gene.?set|^go\b|^go.?id|categor|function|^set", re.I)

@@ -70,7 +70,7 @@ COLUMN_NAMES = {
         "(region|binom|gene)?fold(enrich|enrichment)|enrichment(ratio|fold|factor)?|fe",
         "oddsratio|richfactor|strength|enrichmentscore|es",
     ],
-    # Sizes, alone or as the two sides of a ratio such as 12/340. term_sizes.py has the single letters.
+    # Sizes, alone or as the two sides of a ratio such as 12/340. terms/sizes.py has the single letters.
     "term_size": [
         "matchedsize",
         "(term|set|geneset|pathway|category)size|pophits|annotated|(pathway|background)genes?(count)?",

@@ -9,8 +9,8 @@ from termfold.errors import a_few
 from termfold.formats.tables.cells import MISSING, is_number, number, present
 from termfold.formats.tables.column_names import columns_for, groups_for, has_role
 from termfold.formats.tables.gene_column import KnownShare, gene_candidates
-from termfold.formats.tables.geo import Tracks
 from termfold.formats.tables.grid import HEAD_ROWS, Grid, Row, Table, aligned
+from termfold.formats.tables.matrices.geo import Tracks
 from termfold.formats.tables.numbers import is_remark
 
 _GCT_ROWS = 50

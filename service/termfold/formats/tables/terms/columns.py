@@ -10,9 +10,9 @@ from termfold.formats.tables.cells import is_number, is_probability, number
 from termfold.formats.tables.column_names import columns_for, has_role, split_list
 from termfold.formats.tables.directions import marks_direction
 from termfold.formats.tables.grid import Roles, Table
-from termfold.formats.tables.term_ids import has_id
-from termfold.formats.tables.term_p_values import P_ROLES, chosen_p_role, p_roles
-from termfold.formats.tables.term_sizes import size_roles
+from termfold.formats.tables.terms.ids import has_id
+from termfold.formats.tables.terms.p_values import P_ROLES, chosen_p_role, p_roles
+from termfold.formats.tables.terms.sizes import size_roles
 from termfold.model.transfer import TableOptions
 
 _ROLE_OF = {"id_column": "id", "p_column": "p_value", "genes_column": "genes", "list_column": "list"}

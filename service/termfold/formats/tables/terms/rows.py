@@ -13,10 +13,10 @@ from termfold.formats.tables.cells import HIGHEST_P, MISSING, gene_lists, number
 from termfold.formats.tables.column_names import has_role, split_list, to_log10
 from termfold.formats.tables.directions import directions_in
 from termfold.formats.tables.grid import Roles, Row, Table
-from termfold.formats.tables.term_columns import Layout
-from termfold.formats.tables.term_ids import has_go_id, has_id, split_id
-from termfold.formats.tables.term_p_values import is_percent
-from termfold.formats.tables.term_sizes import add_sizes
+from termfold.formats.tables.terms.columns import Layout
+from termfold.formats.tables.terms.ids import has_go_id, has_id, split_id
+from termfold.formats.tables.terms.p_values import is_percent
+from termfold.formats.tables.terms.sizes import add_sizes
 from termfold.model.common import Unplaced
 from termfold.model.limits import Limits
 from termfold.model.terms import Term

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from termfold.formats.tables.grid import Table, distinct_names
-from termfold.formats.tables.term_rows import TermRows
+from termfold.formats.tables.terms.rows import TermRows
 from termfold.model.outcome import SentRows
 from termfold.model.terms import list_of
 

@@ -6,7 +6,7 @@ from statistics import median_low
 from termfold.formats.tables.cells import is_number
 from termfold.formats.tables.column_names import has_role, split_list
 from termfold.formats.tables.grid import Grid, Row
-from termfold.formats.tables.term_ids import has_id
+from termfold.formats.tables.terms.ids import has_id
 from termfold.model.transfer import TableOptions
 
 _ROLES = ("id", "name", "p_value", "genes", "signed_score", "enrichment", "list")

@@ -11,9 +11,9 @@ from termfold.errors import a_few
 from termfold.formats.tables.cells import MISSING, is_whole_number, number
 from termfold.formats.tables.column_names import columns_for, has_role, is_logarithm, to_log10
 from termfold.formats.tables.contents import Contents
-from termfold.formats.tables.contrasts import contrasts_in
 from termfold.formats.tables.directions import directions_in
 from termfold.formats.tables.gene_column import KnownShare, gene_candidates, genes_in
+from termfold.formats.tables.genes.contrasts import contrasts_in
 from termfold.formats.tables.grid import Roles, Table
 from termfold.formats.tables.long_table import ArrowColumn
 from termfold.model.enrichment import GeneResults

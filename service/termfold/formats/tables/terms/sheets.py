@@ -8,9 +8,9 @@ from termfold.errors import Invalid, check_limit
 from termfold.formats.tables.column_names import has_role
 from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.grid import Grid, Row, Table, sheet_named, table_under
-from termfold.formats.tables.term_columns import layout_of, named_columns
-from termfold.formats.tables.term_header import header_row, stacked_title
-from termfold.formats.tables.term_ids import has_id
+from termfold.formats.tables.terms.columns import layout_of, named_columns
+from termfold.formats.tables.terms.header import header_row, stacked_title
+from termfold.formats.tables.terms.ids import has_id
 from termfold.model.limits import Limits
 from termfold.model.transfer import TableOptions
 

@@ -12,7 +12,7 @@ from termfold.formats.tables.cells import MISSING, is_number, present
 from termfold.formats.tables.column_names import has_role
 from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.gene_column import KnownShare
-from termfold.formats.tables.gene_results import gene_list_columns, results_in
+from termfold.formats.tables.genes.results import gene_list_columns, results_in
 from termfold.formats.tables.grid import HEAD_ROWS, Grid, Row, Table, aligned, table_under
 from termfold.formats.tables.long_table import long_table
 from termfold.formats.tables.sources import grids_of, named_grids

@@ -12,20 +12,20 @@ from termfold.errors import Invalid, a_few, check_limit
 from termfold.formats.tables.cells import is_number
 from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.gene_column import KnownShare, genes_in
-from termfold.formats.tables.geo import Tracks, geo_table, is_geo
 from termfold.formats.tables.grid import Grid, Table
-from termfold.formats.tables.matrix_layout import (
+from termfold.formats.tables.matrices.geo import Tracks, geo_table, is_geo
+from termfold.formats.tables.matrices.layout import (
     annotations_in,
     gene_columns,
     is_transposed,
     matrix_head,
     sample_columns,
 )
+from termfold.formats.tables.matrices.sample_files import is_star, report_strands, sample_names, stranded
+from termfold.formats.tables.matrices.samples import in_sample_order
+from termfold.formats.tables.matrices.transcripts import RowGenes
 from termfold.formats.tables.numbers import Body
-from termfold.formats.tables.sample_files import is_star, report_strands, sample_names, stranded
-from termfold.formats.tables.samples import in_sample_order
 from termfold.formats.tables.sources import grids_of
-from termfold.formats.tables.transcripts import RowGenes
 from termfold.formats.upload import File
 from termfold.model.common import Matrix, Unplaced
 from termfold.model.limits import Limits

@@ -7,7 +7,7 @@ from termfold.formats.gmt import gene_sets_in, is_gmt
 from termfold.formats.tables.cells import MISSING
 from termfold.formats.tables.column_names import has_role
 from termfold.formats.tables.grid import Grid, Row
-from termfold.formats.tables.term_ids import has_id, split_id
+from termfold.formats.tables.terms.ids import has_id, split_id
 from termfold.model.limits import Limits
 from termfold.model.terms import Term
 

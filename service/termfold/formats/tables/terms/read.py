@@ -10,16 +10,16 @@ from termfold.formats.tables.cells import is_probability, number
 from termfold.formats.tables.column_names import columns_for, has_role, is_logarithm
 from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.grid import Grid, Row, Table, aligned
-from termfold.formats.tables.sent import sent_rows
-from termfold.formats.tables.similarity import similarity_in
 from termfold.formats.tables.sources import grids_of, named_grids
-from termfold.formats.tables.term_columns import Layout, layout_of, named_columns
-from termfold.formats.tables.term_header import header_row
-from termfold.formats.tables.term_ids import has_id
-from termfold.formats.tables.term_lists import listed_terms
-from termfold.formats.tables.term_p_values import P_ROLES, is_percent
-from termfold.formats.tables.term_rows import TermRows, term_rows
-from termfold.formats.tables.term_sheets import term_grids, top_of
+from termfold.formats.tables.terms.columns import Layout, layout_of, named_columns
+from termfold.formats.tables.terms.header import header_row
+from termfold.formats.tables.terms.ids import has_id
+from termfold.formats.tables.terms.lists import listed_terms
+from termfold.formats.tables.terms.p_values import P_ROLES, is_percent
+from termfold.formats.tables.terms.rows import TermRows, term_rows
+from termfold.formats.tables.terms.sent import sent_rows
+from termfold.formats.tables.terms.sheets import term_grids, top_of
+from termfold.formats.tables.terms.similarity import similarity_in
 from termfold.formats.upload import File
 from termfold.model.limits import Limits
 from termfold.model.transfer import TableOptions

@@ -1,0 +1,1 @@
+"""Lists of genes, and tables of results by gene."""

@@ -1,0 +1,1 @@
+"""Expression matrices, and what is known of their samples."""

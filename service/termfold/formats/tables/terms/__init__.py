@@ -1,0 +1,1 @@
+"""Tables with a row for each term, as enrichment tools write them."""
