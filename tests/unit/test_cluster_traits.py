@@ -6,7 +6,7 @@ from scipy import stats
 from scipy.cluster.hierarchy import linkage
 
 from termfold.kernels import association
-from termfold.model.sample_groups import groups_of
+from termfold.model.sample_groups import group_levels
 from tests.unit.test_compress import GENES, compress
 
 HOURS = np.repeat([0, 6, 12, 18], 6)
@@ -148,4 +148,4 @@ def test_about_one_in_twenty_shuffles_finds_anything_and_a_lopsided_design_hides
     ],
 )
 def test_groups_come_in_reading_order(values, groups):
-    assert groups_of(values) == groups
+    assert group_levels(values) == groups

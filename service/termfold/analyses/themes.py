@@ -11,6 +11,7 @@ from termfold.analyses.folding.fold import fold
 from termfold.errors import Invalid, a_few
 from termfold.model.common import Notice, Request
 from termfold.model.outcome import Outcome
+from termfold.model.terms import UNNAMED_LIST
 from termfold.model.themes import Themes, ThemesRequest
 
 _FOR_TERMS = {"terms", "max_p", *Request.__struct_fields__}
@@ -45,7 +46,7 @@ def _of_genes(request: ThemesRequest, context: Context) -> Outcome[Themes]:
         outcome.result,
         terms=sorted(outcome.result.terms, key=lambda term: term.cluster),
         lists=[name for name in names if name is not None],
-        by_list={name or "unnamed": by_list.get(name or "unnamed", []) for name in names},
+        by_list={name or UNNAMED_LIST: by_list.get(name or UNNAMED_LIST, []) for name in names},
         gene_lists=found.lists,
         background_size=found.background_size,
         tested_terms=found.tested_terms,

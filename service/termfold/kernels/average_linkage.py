@@ -82,12 +82,8 @@ def _merges(similarity: Floats, terms: Indices, distances: Floats) -> Floats:
 @kernel
 def _catch_up(row: Floats, log: Indices, shares: Floats) -> None:
     for step in range(len(log)):
-        gone, kept, first, second = (
-            np.uintp(log[step, 0]),
-            np.uintp(log[step, 1]),
-            shares[step, 0],
-            shares[step, 1],
-        )
+        gone, kept = np.uintp(log[step, 0]), np.uintp(log[step, 1])
+        first, second = shares[step, 0], shares[step, 1]
         row[kept] = (first * row[gone] + second * row[kept]) / (first + second)
         row[gone] = np.inf
 

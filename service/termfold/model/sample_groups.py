@@ -20,7 +20,7 @@ def levels_of(values: Sequence[Value]) -> list[str | float]:
     return sorted(levels, key=lambda level: float(parts[level][1]) if level in parts else -1)
 
 
-def groups_of(values: Sequence[Value]) -> list[str | float]:
+def group_levels(values: Sequence[Value]) -> list[str | float]:
     """Its levels, unless no label repeats or it has many numbers."""
     levels, present = levels_of(values), sum(value is not None for value in values)
     is_labels = any(isinstance(level, str) for level in levels)

@@ -14,6 +14,7 @@ MeasureName = Literal[
 ContentKind = Literal["annotations", "genes", "structure"]
 Size = Annotated[int, Meta(ge=0, le=10**9)]
 UNNAMED_LIST = "unnamed"
+BROAD = "broad"  # the flag of a term with so many genes that its name says little
 
 
 class Term(Input, kw_only=True, omit_defaults=True, gc=False):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from termfold.errors import a_few
 from termfold.model.common import SIGNIFICANT_P
 from termfold.model.compression import Compression, GeneCluster, Subtree, Trait
-from termfold.model.terms import Term
+from termfold.model.terms import BROAD, Term
 from termfold.render.wording import number, strength
 
 _SCALES = {"none": "values as sent", "log2": "log2(x + 1)", "log_cpm": "log2(CPM + 1)"}
@@ -32,7 +32,7 @@ def label_strength(cluster: GeneCluster) -> float:
 
 
 def support_text(cluster: GeneCluster) -> str:
-    only, broad = "only " * ("few_genes" in cluster.flags), "broad " * ("broad" in cluster.flags)
+    only, broad = "only " * ("few_genes" in cluster.flags), "broad " * (BROAD in cluster.flags)
     family = f", all {cluster.label_family}*" if cluster.label_family else ""
     return f"{only}{cluster.label_hits:,} in the {broad}term{family}"
 

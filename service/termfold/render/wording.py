@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from termfold.model.clustering import Clustering
 from termfold.model.common import Keyword, Result
+from termfold.model.terms import BROAD
 from termfold.model.themes import Themes
 
 MINUS_LOG_P = "−log₁₀ p"
@@ -56,7 +57,7 @@ def nes_text(nes: float, digits: int = 2) -> str:
 
 def marked(name: str, flags: Sequence[str] | None) -> str:
     """A term's name, with a warning if it says little."""
-    return f"{name} (broad)" if "broad" in (flags or ()) else name
+    return f"{name} (broad)" if BROAD in (flags or ()) else name
 
 
 def keyword_text(keywords: Sequence[Keyword], said: str, most: int = 4) -> str:

@@ -23,19 +23,9 @@ def themes_by_meaning(terms: Sequence[Listed], study: Study) -> list[Found]:
         closeness = dict(
             zip(rows.tolist(), centrality(study.similarity, rows).round(9).tolist(), strict=True)
         )
-        ranked = sorted(
-            closeness,
-            key=lambda row: (listed[row].significance, -abs(listed[row].row.nes or 0), -closeness[row]),
-        )
+        ranked = sorted(closeness, key=lambda row: (listed[row].rank, -closeness[row]))
         for leader, *followers in parts_of(study, ranked):
             found.append(Found(listed[leader], [listed[row] for row in followers]))
     return sorted(
-        found,
-        key=lambda each: (
-            study.entries[each.leader.entry].is_broad,
-            each.leader.significance,
-            -abs(each.leader.row.nes or 0),
-            -len(each.followers),
-            each.leader.entry,
-        ),
+        found, key=lambda each: (study.entries[each.leader.entry].is_broad, each.rank, each.leader.entry)
     )

@@ -20,10 +20,8 @@ _LATER_EVIDENCE = 15.0
 def explain_ranking(sets: Sequence[RankedSet], is_up: bool, nes: Floats, names: Names) -> Explanation:
     """Each cut sees only the genes outside the earlier themes. A theme's weight is the size of its NES."""
     scores = sets[0].scores * (1 if is_up else -1)
-    offsets, members = (
-        np.cumsum([0, *(len(each.members) for each in sets)]),
-        np.concatenate([each.members for each in sets]),
-    )
+    offsets = np.cumsum([0, *(len(each.members) for each in sets)])
+    members = np.concatenate([each.members for each in sets])
     table = csr_array((np.ones(len(members), np.bool_), members, offsets), shape=(len(sets), len(scores)))
     is_free = np.ones(len(scores), np.bool_)
     chosen, evidence = list[int](), list[float]()

@@ -1,6 +1,6 @@
 """From the terms of all lists to one set of themes, in which a theme that lists share is one."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import msgspec
@@ -12,9 +12,10 @@ from termfold.analyses.folding.by_meaning import themes_by_meaning
 from termfold.analyses.folding.lists import Found, by_list
 from termfold.analyses.terms.breadth import flag_broad
 from termfold.analyses.terms.describe import add_keywords
-from termfold.analyses.terms.entries import BROAD, Entry, natural_order
+from termfold.analyses.terms.entries import Entry, natural_order
 from termfold.analyses.terms.gene_table import gene_table
 from termfold.analyses.terms.members import add_lists, members_of
+from termfold.analyses.terms.naming import label_fields
 from termfold.analyses.terms.placement import Placement, place
 from termfold.analyses.terms.study import Study, prepare
 from termfold.model.clustering import LARGE_CLUSTER, BinaryCutRequest, Scores
@@ -73,7 +74,14 @@ def _described(study: Study, found: Mapping[str, list[Found]]) -> Outcome[Themes
     for name in sorted(found, key=natural_order):
         for theme in found[name]:
             in_lists.setdefault(theme.leader.entry, {})[name] = theme
-    leaders = sorted(in_lists, key=lambda at: _rank(entries[at], in_lists[at].values()))
+    leaders = sorted(
+        in_lists,
+        key=lambda at: (
+            entries[at].is_broad,
+            min(each.rank for each in in_lists[at].values()),
+            entries[at].id,
+        ),
+    )
     ids = np.zeros(len(entries), np.intp)
     id_of = {leader: number for number, leader in enumerate(leaders, 1)}
     # A term that several lists have follows the theme that it has where it is most significant.
@@ -121,22 +129,6 @@ def _described(study: Study, found: Mapping[str, list[Found]]) -> Outcome[Themes
     return outcome if study.similarity.size else replace(outcome, matrix=None, rows=())
 
 
-def _rank(entry: Entry, themes: Iterable[Found]) -> tuple[object, ...]:
-    return (
-        entry.is_broad,
-        *min(
-            (
-                -round(each.weight or 0, 6),
-                each.leader.significance,
-                -abs(each.leader.row.nes or 0),
-                -len(each.followers),
-            )
-            for each in themes
-        ),
-        entry.id,
-    )
-
-
 def _why_left_out(entry: Entry) -> Reason:
     return "depleted" if entry.direction == "depleted" else "broad" if entry.is_broad else "weak"
 
@@ -152,11 +144,7 @@ def _theme(number: int, entries: Sequence[Entry], in_lists: Mapping[str, Found],
         size=len(entries),
         terms=[entry.id for entry in entries],
         representative=own.id,
-        label=own.name,
-        label_term=own.id,
-        label_p_value=own.best.stated_p,
-        label_log10_p=own.best.finite_log10_p,
-        flags=[BROAD] * own.is_broad,
+        **label_fields(own),
         namespace=own.namespace,
         genes=sorted({gene for each in support.values() for gene in each.genes}),
         p_value=own.best.stated_p,

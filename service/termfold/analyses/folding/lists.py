@@ -18,6 +18,10 @@ class Listed(Struct, gc=False):
     significance: Significance
     genes: list[str]
 
+    @property
+    def rank(self) -> tuple[Significance, float]:
+        return self.significance, -abs(self.row.nes or 0)
+
 
 class Found(NamedTuple):
     """A theme of one list."""
@@ -26,6 +30,11 @@ class Found(NamedTuple):
     followers: list[Listed]
     weight: float | None = None
     evidence: float | None = None
+
+    @property
+    def rank(self) -> tuple[float, Significance, float, int]:
+        """The best theme has the lowest."""
+        return -round(self.weight or 0, 6), *self.leader.rank, -len(self.followers)
 
 
 def by_list(entries: Sequence[Entry]) -> dict[str, list[Listed]]:

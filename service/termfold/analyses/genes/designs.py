@@ -12,7 +12,7 @@ from scipy.special import betainc
 from termfold.kernels.association import Design
 from termfold.kernels.compiled import Floats
 from termfold.model.compression import Trait
-from termfold.model.sample_groups import Value, groups_of
+from termfold.model.sample_groups import Value, group_levels
 
 _FEWEST_SAMPLES = 3
 _LEAST_UNEXPLAINED = 1e-16  # so that a perfect fit has a finite F
@@ -35,7 +35,7 @@ class Annotation:
             numbers = np.array([value or 0 for value in values], np.float64)
             numbers /= 2 ** np.floor(np.log2(abs(numbers).max()))  # or squares may overflow
             line = Design(present.astype(np.intp) - 1, (numbers - numbers[present].mean()) * present)
-        if levels := groups_of(values):
+        if levels := group_levels(values):
             number: dict[Value, int] = {level: at for at, level in enumerate(levels)}
             groups = Design(np.array([number.get(value, -1) for value in values]), np.ones(len(values)))
         return cls(name, levels, line, groups)

@@ -7,12 +7,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from termfold.analyses.context import Context
+from termfold.analyses.genes.contrasts import GeneRanking
 from termfold.analyses.genes.corrections import adjust_continuous
-from termfold.analyses.genes.inputs import Ranking
 from termfold.analyses.genes.library import Library
 from termfold.analyses.genes.tested import Tested
-from termfold.analyses.genes.testing import TermTester
-from termfold.analyses.terms.entries import BROAD
+from termfold.analyses.genes.testing import TermTester, within_size_limits
 from termfold.errors import Invalid
 from termfold.kernels.compiled import Indices
 from termfold.kernels.gsea.preranked import preranked
@@ -20,13 +19,13 @@ from termfold.kernels.gsea.running_sum import leading_edge
 from termfold.model.common import Notice
 from termfold.model.enrichment import EnrichRequest, ListSummary
 from termfold.model.outcome import RankedSet
-from termfold.model.terms import Direction, Term
+from termfold.model.terms import BROAD, Direction, Term
 
 SMALLEST_SET, LARGEST_SET = 15, 500
 
 
 def test_rankings(
-    rankings: Sequence[Ranking], request: EnrichRequest, library: Library, context: Context
+    rankings: Sequence[GeneRanking], request: EnrichRequest, library: Library, context: Context
 ) -> Tested:
     if request.background is not None:
         detail = "GSEA compares the ranked genes with each other, so it takes no `background`. Leave it out."
@@ -59,14 +58,15 @@ def _once_each(genes: Indices, names: Sequence[str], library: Library) -> Indice
     return genes
 
 
-def _test(ranking: Ranking, genes: Indices, request: EnrichRequest, library: Library, tested: Tested) -> None:
+def _test(
+    ranking: GeneRanking, genes: Indices, request: EnrichRequest, library: Library, tested: Tested
+) -> None:
     order = np.argsort(-ranking.scores, kind="stable")
     scores, genes, names = ranking.scores[order], genes[order], np.array(ranking.genes, object)[order]
     places = np.flatnonzero(genes >= 0)
     members = library.gene_terms[genes[places]].T.tocsr()
     sizes = np.diff(members.indptr)
-    fits = (sizes >= (request.min_term_size or 1)) & (sizes <= (request.max_term_size or len(genes)))
-    terms = np.flatnonzero(library.chosen & fits & (sizes < len(genes)))
+    terms = np.flatnonzero(library.chosen & within_size_limits(sizes, request) & (sizes < len(genes)))
     members = members[terms]
     sets = csr_array((members.data, places[members.indices], members.indptr), shape=(len(terms), len(genes)))
     tested.note([], len(terms), len(genes))
@@ -77,10 +77,8 @@ def _test(ranking: Ranking, genes: Indices, request: EnrichRequest, library: Lib
         kept = np.flatnonzero((adjusted <= math.log(request.alpha)) & ~library.is_root[terms])
         tested.make_room(len(kept), int(sizes[terms[kept]].sum()))
         for row in kept.tolist():
-            score, positions = (
-                float(result.enrichment_scores[row]),
-                sets.indices[slice(*sets.indptr[row : row + 2])].astype(np.intp),
-            )
+            score = float(result.enrichment_scores[row])
+            positions = sets.indices[slice(*sets.indptr[row : row + 2])].astype(np.intp)
             way: Direction = "down" if score < 0 else "up"
             edge = leading_edge(scores, positions, score, result.peaks[row])
             label, list_name = library.label(terms[row]), f"{ranking.name} {way}".strip()

@@ -10,16 +10,15 @@ import numpy as np
 from termfold.analyses.genes.corrections import CORRECTIONS, Family, Group, ListSizes
 from termfold.analyses.genes.families import FamilyCheck
 from termfold.analyses.genes.library import Library
-from termfold.analyses.terms.entries import BROAD
 from termfold.errors import Invalid, a_few, check_limit
 from termfold.formats.tables.cells import is_date
-from termfold.kernels.compiled import Floats, Indices
+from termfold.kernels.compiled import Floats, Indices, Mask
 from termfold.kernels.hypergeometric import log_factorials
 from termfold.kernels.tally import Tally
 from termfold.model.common import Notice, Reason
 from termfold.model.enrichment import EnrichmentOptions
 from termfold.model.limits import Limits
-from termfold.model.terms import Direction, Term
+from termfold.model.terms import BROAD, Direction, Term
 from termfold.reference.genes import AMBIGUOUS, NO_ORTHOLOG
 
 UNTESTED = -1
@@ -62,8 +61,7 @@ class TermTester:
         self._families = FamilyCheck(library, self._background, names)
         background = self.tally(np.flatnonzero(self._background))
         self.background_size, sizes = background.size, background.hits
-        fits = (sizes >= (request.min_term_size or 1)) & (sizes <= (request.max_term_size or background.size))
-        self.term_sizes = np.where(library.chosen & fits, sizes, 0)
+        self.term_sizes = np.where(library.chosen & within_size_limits(sizes, request), sizes, 0)
         # Gene sets may count genes that the ontology does not, and never change its background.
         self._only_for_sets = np.flatnonzero(self._background & ~of_ontology & of_ontology.any())
         groups = [_group(self.term_sizes, background.size)]
@@ -204,6 +202,10 @@ class TermTester:
             )
             ranked.append(((log_p, -enrichment, label.id, label.source), term))
         return [term for _, term in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def within_size_limits(sizes: Indices, request: EnrichmentOptions) -> Mask:
+    return (sizes >= (request.min_term_size or 1)) & (sizes <= (request.max_term_size or math.inf))
 
 
 def check_options(request: EnrichmentOptions, limits: Limits) -> None:

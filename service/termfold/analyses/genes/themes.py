@@ -8,9 +8,8 @@ from typing import Any
 
 from termfold.analyses.context import Context
 from termfold.analyses.folding.fold import fold
-from termfold.analyses.terms.entries import BROAD
 from termfold.model.compression import Theme
-from termfold.model.terms import Term
+from termfold.model.terms import BROAD, Term
 
 _FEW_GENES = 3
 _MEMBER = re.compile(r"\d+[A-Za-z]?$")  # as in MT1A and MTRNR2L10

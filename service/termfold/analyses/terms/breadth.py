@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from termfold.analyses.cached import while_loaded
-from termfold.analyses.terms.entries import BROAD, Entry
+from termfold.analyses.terms.entries import Entry
 from termfold.kernels.compiled import Indices, Mask
+from termfold.model.terms import BROAD
 from termfold.reference.annotations import Annotations
 from termfold.reference.catalog import Reference
 from termfold.reference.ontology import Ontology
@@ -44,11 +45,8 @@ def broad_terms(reference: Reference) -> Mask:
 
 def flag_broad(entries: Sequence[Entry], reference: Reference) -> None:
     """By the annotations if they were chosen, or else by the table's sizes, or else by the human ones."""
-    genes, is_root, is_broad = (
-        annotated_genes_of(reference),
-        roots(reference.ontology),
-        broad_terms(reference),
-    )
+    genes = annotated_genes_of(reference)
+    is_root, is_broad = roots(reference.ontology), broad_terms(reference)
     terms = np.array([entry.term for entry in entries], np.intp).clip(-1)
     is_live = (terms >= 0) & ~reference.ontology.obsolete[terms]
     facts = (is_live, is_broad[terms], is_live & is_root[terms])
@@ -59,8 +57,7 @@ def flag_broad(entries: Sequence[Entry], reference: Reference) -> None:
         elif is_known and (not row.term_size or reference.annotations_chosen):
             broad = has_many
         else:
-            broad = is_top or (row.term_size or len(row.genes or ())) > broad_size(
-                row.background_size or genes
-            )
+            size = row.term_size or len(row.genes or ())
+            broad = is_top or size > broad_size(row.background_size or genes)
         if broad:
             entry.flags, entry.is_broad = [*entry.flags, BROAD], True

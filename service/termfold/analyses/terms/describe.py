@@ -6,10 +6,10 @@ from itertools import chain
 
 import numpy as np
 
-from termfold.analyses.terms.entries import BROAD, NO_P, Entry
+from termfold.analyses.terms.entries import NO_P, Entry
 from termfold.analyses.terms.keywords import Corpus, ontology_corpus
 from termfold.analyses.terms.members import add_lists, members_of
-from termfold.analyses.terms.naming import Namer
+from termfold.analyses.terms.naming import Namer, label_fields
 from termfold.analyses.terms.parts import parts_of
 from termfold.analyses.terms.scoring import all_pairs, cluster_pairs, scores_of
 from termfold.analyses.terms.study import Clusterer, Study
@@ -80,17 +80,12 @@ def _rank(cluster: Cluster, representative: Entry) -> tuple[object, ...]:
 def _cluster(study: Study, rows: Sequence[int], namer: Namer, label: int) -> Cluster:
     entries = [study.entries[row] for row in rows]
     best, namespaces = min([entry.best for entry in entries]), {entry.namespace for entry in entries}
-    name = namer.name(label, entries)
     return Cluster(
         id=0,
         size=len(entries),
         terms=[entry.id for entry in entries],
         representative=entries[0].id,
-        label=name.name,
-        label_term=name.id,
-        label_p_value=name.best.stated_p,
-        label_log10_p=name.best.finite_log10_p,
-        flags=[BROAD] if name.is_broad else [],
+        **label_fields(namer.name(label, entries)),
         ancestor=namer.ancestor(label),
         namespace=namespaces.pop() if len(namespaces) == 1 else None,
         p_value=best.stated_p,

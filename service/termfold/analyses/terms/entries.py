@@ -11,7 +11,6 @@ from msgspec import Struct
 
 from termfold.model.terms import UNNAMED_LIST, Direction, Term, list_of
 
-BROAD = "broad"
 NO_P = math.inf  # as log10 p, it ranks last
 _DIRECTIONS: dict[str | None, Direction] = {name: name for name in get_args(Direction)}
 _BEST_FIRST = attrgetter("fails", "found", "weakness", "list_name")
@@ -28,7 +27,7 @@ class Significance(Struct, frozen=True, order=True, gc=False):
 UNTESTED = Significance(NO_P, 1.0, None, None)
 
 
-class Row(Struct, gc=False):
+class TermRow(Struct, gc=False):
     """A term as it was sent, with what is asked of it again and again."""
 
     id: str
@@ -42,7 +41,7 @@ class Row(Struct, gc=False):
 
 class Entry(Struct, gc=False):
     id: str
-    rows: list[Row]  # the most significant first, and those that fail last
+    rows: list[TermRow]  # the most significant first, and those that fail last
     best: Significance
     weakness: float  # of the first row, as is the direction
     direction: Direction | None
@@ -59,9 +58,9 @@ def as_rows(terms: Sequence[str | Term]) -> list[Term]:
     return [Term(id=term) if isinstance(term, str) else term for term in terms]
 
 
-def rows_of(terms: Sequence[str | Term]) -> list[Row]:
+def rows_of(terms: Sequence[str | Term]) -> list[TermRow]:
     return [
-        Row(
+        TermRow(
             term.id,
             term,
             list_of(term) if term.direction else term.list_name or UNNAMED_LIST,
@@ -82,18 +81,15 @@ def _significance(p_value: float | None, log10_p: float | None) -> Significance:
     return UNTESTED if p_value is None else Significance(-math.inf, p_value, None, p_value)
 
 
-def merge_rows(rows: Iterable[Row], id_of: Mapping[str, str]) -> list[Entry]:
+def merge_rows(rows: Iterable[TermRow], id_of: Mapping[str, str]) -> list[Entry]:
     """In request order. `id_of` has the inputs that stand under another id."""
     entries: dict[str, Entry] = {}
     for row in rows:
         if (id_ := id_of.get(row.id, row.id)) in entries:
             entries[id_].rows.append(row)
         else:
-            name, genes, inputs = (
-                row.term.name or id_,
-                row.term.genes or [],
-                [] if row.id == id_ else [row.id],
-            )
+            name, genes = row.term.name or id_, row.term.genes or []
+            inputs = [] if row.id == id_ else [row.id]
             entries[id_] = Entry(id_, [row], row.found, row.weakness, row.direction, name, genes, inputs, [])
     return [_merged(entry) if len(entry.rows) > 1 else entry for entry in entries.values()]
 
@@ -112,14 +108,14 @@ def _merged(entry: Entry) -> Entry:
     return entry
 
 
-def _among_equals(row: Row) -> tuple[object, ...]:
+def _among_equals(row: TermRow) -> tuple[object, ...]:
     """What settles the order of rows that are otherwise alike."""
     term = row.term
     sizes = (term.term_size, term.hits, term.list_size, term.background_size, len(term.genes or ()))
     return term.id, term.name or "", term.enrichment or 0, *(size or 0 for size in sizes)
 
 
-def list_names(rows: Sequence[Row]) -> list[str]:
+def list_names(rows: Sequence[TermRow]) -> list[str]:
     """Empty when no row names a list or a direction."""
     names = {row.list_name for row in rows}
     return [] if names == {UNNAMED_LIST} else sorted(names, key=natural_order)

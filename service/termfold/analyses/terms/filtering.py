@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from termfold.analyses.terms.entries import UNTESTED, Row
+from termfold.analyses.terms.entries import UNTESTED, TermRow
 from termfold.errors import a_few
 from termfold.model.common import SIGNIFICANT_P, UNFILTERED_P, Notice
 from termfold.model.terms import UNNAMED_LIST
@@ -12,14 +12,14 @@ from termfold.model.terms import UNNAMED_LIST
 
 @dataclass
 class Filtering:
-    kept: Sequence[Row]  # of the ids that are significant in some list
-    left_out: Sequence[Row] = ()
+    kept: Sequence[TermRow]  # of the ids that are significant in some list
+    left_out: Sequence[TermRow] = ()
     max_p: float | None = None  # the option that would give the same
     warnings: list[Notice] = field(default_factory=list)
 
 
 def filtered(
-    rows: Sequence[Row], max_p: float | None, id_of: Mapping[str, str], table_of: Mapping[str | None, str]
+    rows: Sequence[TermRow], max_p: float | None, id_of: Mapping[str, str], table_of: Mapping[str | None, str]
 ) -> Filtering:
     """Marks the rows that fail. `max_p` is None for the default rule, which judges each table by itself.
 
@@ -70,8 +70,8 @@ def _without_significance(lowest: Mapping[str | None, float], level: float) -> l
 
 
 def _cut(
-    rows: Sequence[Row], lists: set[str | None], max_p: float, id_of: Mapping[str, str]
-) -> tuple[Sequence[Row], Sequence[Row]]:
+    rows: Sequence[TermRow], lists: set[str | None], max_p: float, id_of: Mapping[str, str]
+) -> tuple[Sequence[TermRow], Sequence[TermRow]]:
     for row in rows:
         row.fails = row.found.p_value > max_p and row.term.list_name in lists
     passing = {row.id for row in rows if not row.fails}

@@ -31,9 +31,8 @@ class GeneTable:
     sets: csr_array[np.bool_]  # terms × genes
 
     def lists(self) -> list[list[str]]:
-        sets = (
-            self.sets if self.sets.has_sorted_indices else self.sets.tocsc().tocsr()
-        )  # sorts in linear time
+        # Converting there and back sorts in linear time.
+        sets = self.sets if self.sets.has_sorted_indices else self.sets.tocsc().tocsr()
         genes = self.names[sets.indices].tolist()
         return [genes[start:end] for start, end in pairwise(sets.indptr.tolist())]
 
@@ -103,7 +102,7 @@ def universe_of(table: GeneTable, given: int | None) -> tuple[int, bool]:
     return max(union, floor), floor > union
 
 
-def symbols_of(genes: Sequence[str], reference: Reference) -> dict[str, str]:
+def symbols_of_ids(genes: Sequence[str], reference: Reference) -> dict[str, str]:
     """Of Entrez and Ensembl ids, which name one gene whatever the organism."""
     if not reference.annotations or not any(map(_GENE_ID.match, genes[:: len(genes) // 4 + 1])):
         return {}

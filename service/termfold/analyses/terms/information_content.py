@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from termfold.analyses.cached import while_loaded
+from termfold.analyses.terms.breadth import term_sizes
 from termfold.errors import Invalid
 from termfold.kernels.compiled import Floats, Indices, Mask
 from termfold.model.common import Notice
@@ -64,8 +65,7 @@ def _by_annotations(annotations: Annotations) -> Content:
 def _by_genes(annotations: Annotations) -> Content:
     ontology, (genes, terms) = annotations.ontology, annotations.direct
     totals = [len(np.unique(genes[ontology.namespace[terms] == code])) for code in _codes(ontology)]
-    counts = np.bincount(annotations.gene_terms.indices, minlength=len(ontology))
-    return _content(ontology, counts.astype(np.float64), np.array(totals))
+    return _content(ontology, term_sizes(annotations).astype(np.float64), np.array(totals))
 
 
 def _by_rows(ontology: Ontology, terms: Indices) -> Content:

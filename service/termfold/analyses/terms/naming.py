@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from operator import attrgetter
+from typing import Any
 
 import numpy as np
 
@@ -12,8 +13,20 @@ from termfold.analyses.terms.study import Study
 from termfold.kernels.compiled import Indices
 from termfold.kernels.scores import centrality, groups_of
 from termfold.model.clustering import Ancestor
+from termfold.model.terms import BROAD
 
 _SPECIFIC_AND_BEST = attrgetter("is_broad", "best")
+
+
+def label_fields(entry: Entry) -> dict[str, Any]:
+    """Those of the cluster that this term names."""
+    return {
+        "label": entry.name,
+        "label_term": entry.id,
+        "label_p_value": entry.best.stated_p,
+        "label_log10_p": entry.best.finite_log10_p,
+        "flags": [BROAD] if entry.is_broad else [],
+    }
 
 
 class Namer:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from termfold.analyses.context import Context
-from termfold.analyses.terms.entries import UNTESTED, Entry, Row, list_names, merge_rows, rows_of
+from termfold.analyses.terms.entries import UNTESTED, Entry, TermRow, list_names, merge_rows, rows_of
 from termfold.analyses.terms.filtering import filtered
 from termfold.analyses.terms.gene_table import has_genes, known_sets
 from termfold.analyses.terms.measures import SEMANTIC
@@ -36,7 +36,7 @@ class Placement:
     def leave_out(self, entry: Entry, reason: Reason, replaced_by: Sequence[str] = ()) -> None:
         """Each id once in each of its lists, with its own name and p-value."""
         name = entry.name if entry.name != entry.id and len(entry.inputs) < 2 else None
-        best: dict[tuple[str, str], Row] = {}
+        best: dict[tuple[str, str], TermRow] = {}
         for row in entry.rows:
             best.setdefault((row.id, row.list_name), row)
         self.unplaced += [
@@ -91,10 +91,7 @@ def place(
     _look_up(entries, found, by_id, ontology, plain)
     if plain:
         for entry in entries:
-            if measure == OWN_MATRIX or has_genes(entry.genes):
-                placement.entries.append(entry)
-            else:
-                placement.leave_out(entry, "no_genes")
+            _admit(placement, entry, None if measure == OWN_MATRIX or has_genes(entry.genes) else "no_genes")
     else:
         _place_in_ontology(placement, entries, context.reference)
     if not placement.entries and not found and any(each.reason == "no_genes" for each in placement.unplaced):
@@ -135,16 +132,12 @@ def _name_other_ids(entry: Entry, by_id: dict[str, int], ontology: Ontology) -> 
     own = {sent for sent in entry.inputs if sent in by_id and sent.rstrip().endswith(number)}
     entry.name = next((row.term.name for row in entry.rows if row.id in own and row.term.name), entry.id)
     entry.flags = sorted(
-        {
-            "matched_by_name"
-            if sent not in by_id
-            else "replaced"
-            if ontology.obsolete[by_id[sent]]
-            else "secondary_id"
-            for sent in entry.inputs
-            if sent not in own
-        }
+        {_how_matched(by_id.get(sent), ontology) for sent in entry.inputs if sent not in own}
     )
+
+
+def _how_matched(term: int | None, ontology: Ontology) -> str:
+    return "matched_by_name" if term is None else "replaced" if ontology.obsolete[term] else "secondary_id"
 
 
 def _admit(placement: Placement, entry: Entry, obstacle: Reason | None) -> None:
@@ -167,9 +160,9 @@ def _place_in_ontology(placement: Placement, entries: list[Entry], reference: Re
             offsets = annotations.term_genes.indptr[entry.term : entry.term + 2] if annotations else (0, 0)
             _admit(placement, entry, None if offsets[1] > offsets[0] else "no_genes")
         elif entry.term == AMBIGUOUS:
-            _admit(placement, entry, "ambiguous")
+            placement.leave_out(entry, "ambiguous")
         elif reason := why_missing(entry.id, ontology):
-            _admit(placement, entry, reason)
+            placement.leave_out(entry, reason)
         else:
             if entry.id in sets:
                 name, placement.borrowed[entry.id] = sets[entry.id]

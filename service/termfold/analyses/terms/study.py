@@ -11,7 +11,13 @@ import numpy as np
 from termfold.analyses.context import Context
 from termfold.analyses.terms.breadth import flag_broad
 from termfold.analyses.terms.entries import Entry, as_rows
-from termfold.analyses.terms.gene_table import GeneTable, annotated_genes, gene_table, symbols_of, universe_of
+from termfold.analyses.terms.gene_table import (
+    GeneTable,
+    annotated_genes,
+    gene_table,
+    symbols_of_ids,
+    universe_of,
+)
 from termfold.analyses.terms.information_content import (
     Content,
     default_kind,
@@ -90,7 +96,9 @@ class Study:
         return {
             "unplaced": self.placement.unplaced,
             "warnings": self.placement.warnings,
-            "symbols": symbols_of(self.genes.names.tolist(), self.context.reference) if self.genes else {},
+            "symbols": symbols_of_ids(self.genes.names.tolist(), self.context.reference)
+            if self.genes
+            else {},
             "provenance": self.context.provenance(self.request, **(self.resolved | resolved)),
         }
 

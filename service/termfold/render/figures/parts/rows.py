@@ -7,7 +7,7 @@ from typing import Protocol
 
 from termfold.model.clustering import Cluster, Clustering, Member
 from termfold.model.enrichment import EnrichResult
-from termfold.model.terms import Term
+from termfold.model.terms import BROAD, Term
 from termfold.model.themes import Themes
 from termfold.render.figures.parts.findings import NO_LIST, Finding
 from termfold.render.figures.parts.words import Words
@@ -133,7 +133,7 @@ class ClusterRows:
                 names_it = (
                     term == cluster.label_term and not found.merit < self._words.best_finding(member).merit
                 )
-                rank = (not names_it, "broad" in member.flags, -found.merit, term)
+                rank = (not names_it, BROAD in member.flags, -found.merit, term)
                 ranks[cluster.id] = min(rank, ranks.get(cluster.id, rank))
         ids = ranks if isinstance(self._result, Themes) else sorted(ranks, key=lambda id_: ranks[id_][1:3])
         return [(self._result.clusters[id_ - 1], ranks[id_][-1]) for id_ in ids]
@@ -153,7 +153,7 @@ class ClusterRows:
                 findings[name] = own._replace(terms=len(here))
         flags = cluster.flags if is_label else words.member(term).flags
         label = words.label(cluster) if is_label else marked(words.member(term).name, flags)
-        return Row(term, label, f"cluster-{cluster.id}", "broad" in flags, findings, cluster.id, terms)
+        return Row(term, label, f"cluster-{cluster.id}", BROAD in flags, findings, cluster.id, terms)
 
 
 def _is_in(member: Member, list_name: str) -> bool:

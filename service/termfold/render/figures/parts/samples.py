@@ -13,7 +13,7 @@ from termfold.errors import Invalid, a_few
 from termfold.formats.tables.grid import distinct_names
 from termfold.model.common import Matrix
 from termfold.model.compression import GeneCluster, Samples
-from termfold.model.sample_groups import groups_of, levels_of
+from termfold.model.sample_groups import group_levels, levels_of
 from termfold.render.figures.parts.guides import Key, RampKey, SwatchKey
 from termfold.render.figures.parts.palette import (
     AMOUNT,
@@ -74,7 +74,7 @@ def ordered(samples: Samples, by: str) -> Samples:
 
 def grouped(values: Sequence[str | float | None]) -> dict[str, NDArray[np.intp]]:
     """The samples of each group of an annotation that was tested. Many numbers are cut into thirds."""
-    if levels := groups_of(values):
+    if levels := group_levels(values):
         names = distinct_names([level if isinstance(level, str) else number(level) for level in levels])
         place: dict[object, int] = {level: at for at, level in enumerate(levels)}
         groups = np.array([place.get(value, -1) for value in values])

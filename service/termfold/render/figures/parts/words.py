@@ -6,6 +6,7 @@ from functools import cached_property
 
 from termfold.model.clustering import Cluster, Clustering, InList, KappaClustering, Member
 from termfold.model.common import SIGNIFICANT_P
+from termfold.model.terms import BROAD, UNNAMED_LIST
 from termfold.model.themes import Themes
 from termfold.render.figures.parts.findings import NO_LIST, Finding
 from termfold.render.figures.parts.list_names import contrast_of, short_names
@@ -73,7 +74,7 @@ class Words:
     def representative(self, cluster: Cluster) -> str:
         """Empty when the label or the parts say it better."""
         member = self.member(cluster.representative)
-        adds_nothing = member.name == cluster.label or "broad" in member.flags or cluster.parts
+        adds_nothing = member.name == cluster.label or BROAD in member.flags or cluster.parts
         return "" if adds_nothing else f"e.g. {member.name}"
 
     def directions(self, cluster: Cluster) -> list[str]:
@@ -109,7 +110,7 @@ class Words:
         names = list(
             dict.fromkeys(contrast_of(name, ways[name]) for name in self.result.lists if name in ways)
         )
-        return {name: short or "unnamed" for name, short in short_names(names, QUIET, 90).items()}
+        return {name: short or UNNAMED_LIST for name, short in short_names(names, QUIET, 90).items()}
 
     @cached_property
     def _bounds(self) -> dict[str, float]:
