@@ -14,21 +14,22 @@ from termfold.model.clustering import SplitterName
 from termfold.model.compression import NormalizationName, StrategyName
 from termfold.model.enrichment import CorrectionName
 from termfold.model.terms import ContentKind, MeasureName
-from termfold.render.report import methods
+from termfold.render import gene_wording
+from termfold.render.report import gene_methods, term_methods
 
 TABLES = {
     "measures": (MeasureName, SEMANTIC | OVERLAP),
-    "measures in a report": (MeasureName, methods._MEASURES),
-    "information content in a report": (ContentKind, methods._CONTENT),
+    "measures in a report": (MeasureName, term_methods._MEASURES),
+    "information content in a report": (ContentKind, term_methods._CONTENT),
     "splitters": (SplitterName, [*SPLITTERS, "best"]),
     "splitters' memory": (SplitterName, needs._SPLITTING),
-    "splitters in a report": (SplitterName, methods._SPLITTERS),
+    "splitters in a report": (SplitterName, term_methods._SPLITTERS),
     "strategies": (StrategyName, STRATEGIES),
-    "strategies in a report": (StrategyName, methods.STRATEGIES),
+    "strategies in a report": (StrategyName, gene_methods.STRATEGIES),
     "corrections": (CorrectionName, CORRECTIONS),
-    "corrections in a report": (CorrectionName, methods._CORRECTIONS),
+    "corrections in a report": (CorrectionName, gene_methods._CORRECTIONS),
     "normalizations": (NormalizationName, [*NORMALIZATIONS, "auto"]),
-    "normalizations in a report": (NormalizationName, [*methods._NORMALIZATIONS, "auto", "none"]),
+    "normalizations in a report": (NormalizationName, [*gene_wording._SCALES, "auto"]),
 }
 
 

@@ -184,3 +184,12 @@ class Compression(Result, kw_only=True):
     tested_nodes: int
     tested_terms: int
     background_size: int
+
+    @property
+    def subtrees(self) -> list[Subtree]:
+        """In the order of their ids."""
+        return [*self.clusters, *self.trait_clusters]
+
+    @property
+    def has_tested_traits(self) -> bool:
+        return any(trait.test for each in self.subtrees for trait in each.traits)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Generic, Literal, NamedTuple, TypeVar
 
 import numpy as np
@@ -58,3 +59,12 @@ class Outcome(Generic[R_co]):
     used: frozenset[Use] = frozenset()
     sent: SentRows | None = None
     gloss: Callable[[str], Gloss] = lambda term: Gloss()
+
+    @cached_property
+    def row_of(self) -> dict[str, int]:
+        return {term: row for row, term in enumerate(self.rows)}
+
+    def similarities(self, terms: Iterable[str]) -> Matrix:
+        assert self.matrix is not None
+        rows = [self.row_of[term] for term in terms]
+        return self.matrix[np.ix_(rows, rows)]

@@ -15,10 +15,6 @@ def scale_text(result: Compression) -> str:
     return _SCALES[result.provenance.options["normalize"]]
 
 
-def symbols_of(result: Compression, genes: Iterable[str]) -> list[str]:
-    return [result.symbols.get(gene, gene) for gene in genes]
-
-
 def by_support(clusters: Sequence[GeneCluster]) -> list[GeneCluster]:
     return sorted(clusters, key=lambda cluster: (cluster.one_sample is not None, bool(cluster.flags)))
 

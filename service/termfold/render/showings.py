@@ -36,7 +36,15 @@ if TYPE_CHECKING:
         treemap,
     )
     from termfold.render.figures.parts.sheet import Sheet
-    from termfold.render.report import clusterings, comparisons, compressions, methods, terms, themes  # noqa: F401
+    from termfold.render.report import (  # noqa: F401
+        clusterings,
+        comparisons,
+        compressions,
+        gene_methods,
+        term_methods,
+        terms,
+        themes,
+    )
     from termfold.render.report.elements import View
 
 
@@ -122,7 +130,7 @@ _CLUSTERING = Showing(
     sheets=lambda: exports.sheets.clustering,
     figures=[_HEATMAP, _TREE, _TREEMAP, _BARS, _DOTS, _LISTS, _SCATTER],
     view=lambda: report.clusterings.clustering_view,
-    methods=lambda: report.methods.clustering,
+    methods=lambda: report.term_methods.clustering,
 )
 
 _SHOWINGS: dict[type[Result], Showing] = {
@@ -130,14 +138,14 @@ _SHOWINGS: dict[type[Result], Showing] = {
     Themes: replace(
         _CLUSTERING,
         figures=_OF_THEMES,
-        methods=lambda: report.methods.themes,
+        methods=lambda: report.gene_methods.themes,
         sheets=lambda: exports.sheets.themes,
         view=lambda: report.themes.themes_view,
     ),
     KappaClustering: replace(
         _CLUSTERING,
         figures=[_BARS, _DOTS, _LISTS, _NETWORK, _NETWORK_P, _SCATTER, _HEATMAP, _TREE, _TREEMAP],
-        methods=lambda: report.methods.kappa_groups,
+        methods=lambda: report.term_methods.kappa_groups,
     ),
     Compression: Showing(
         table=lambda: exports.views.COMPRESSION,
@@ -149,28 +157,26 @@ _SHOWINGS: dict[type[Result], Showing] = {
                 "Clusters by trait",
                 lambda: figures.traits.traits,
                 "a cluster, and an annotation that compares samples",
-                lambda r: any(
-                    trait.test for each in (*r.clusters, *r.trait_clusters) for trait in each.traits
-                ),
+                lambda result: result.has_tested_traits,
             ),
             FigureKind(
                 "cluster",
                 "Gene cluster",
                 lambda: figures.gene_cluster.gene_cluster,
                 "a significant cluster",
-                lambda result: result.clusters or result.trait_clusters,
+                lambda result: result.subtrees,
                 per_cluster=True,
             ),
         ],
         view=lambda: report.compressions.compression_view,
-        methods=lambda: report.methods.compression,
+        methods=lambda: report.gene_methods.compression,
     ),
     SimilarityResult: Showing(
         table=lambda: exports.views.SIMILARITY,
         sheets=lambda: exports.sheets.similarity,
         figures=[FigureKind("heatmap", "Similarity heatmap", lambda: figures.heatmap.plain)],
         view=lambda: report.terms.similarity_view,
-        methods=lambda: report.methods.similarity,
+        methods=lambda: report.term_methods.similarity,
     ),
     EnrichResult: Showing(
         table=lambda: exports.views.ENRICHMENT,
@@ -181,13 +187,13 @@ _SHOWINGS: dict[type[Result], Showing] = {
             _RUNNING_SCORE,
         ],
         view=lambda: report.terms.enrichment_view,
-        methods=lambda: report.methods.enrichment,
+        methods=lambda: report.gene_methods.enrichment,
     ),
     CutoffsResult: Showing(
         table=lambda: exports.views.CUTOFFS,
         figures=[FigureKind("curves", "Scores by cutoff", lambda: figures.curves.curves)],
         view=lambda: report.comparisons.cutoffs_view,
-        methods=lambda: report.methods.cutoffs,
+        methods=lambda: report.term_methods.cutoffs,
     ),
     CompareResult: Showing(
         table=lambda: exports.views.COMPARISON,
@@ -198,14 +204,14 @@ _SHOWINGS: dict[type[Result], Showing] = {
             _CONCORDANCE,
         ],
         view=lambda: report.comparisons.compare_view,
-        methods=lambda: report.methods.comparison,
+        methods=lambda: report.term_methods.comparison,
     ),
     MetricsResult: Showing(
         table=lambda: exports.views.METRICS,
         sheets=lambda: exports.sheets.metrics,
         figures=[FigureKind("scores", "Scores", lambda: figures.comparison.own_scores), _CONCORDANCE],
         view=lambda: report.comparisons.metrics_view,
-        methods=lambda: report.methods.metrics,
+        methods=lambda: report.term_methods.metrics,
     ),
 }
 

@@ -67,6 +67,15 @@ def keyword_text(keywords: Sequence[Keyword], said: str, most: int = 4) -> str:
     )
 
 
+def symbols_of(result: Result, genes: Iterable[str]) -> list[str]:
+    return [result.symbols.get(gene, gene) for gene in genes]
+
+
+def level_text(level: str | float) -> str:
+    """A value of an annotation of the samples."""
+    return level if isinstance(level, str) else number(level)
+
+
 def measure_name(result: Result) -> str:
     options = result.provenance.options
     measure = "kappa" if "min_kappa" in options else options.get("measure")
@@ -87,3 +96,7 @@ def left_out(sizes: Sequence[int], how: str, noun: str = "term", group: str = "c
     if not sizes:
         return ""
     return f"{how}: {counted(len(sizes), f'other {group}')} with {counted(sum(sizes), noun)}."
+
+
+def not_shown(count: int, noun: str, rest: str = "") -> str:
+    return f"Not shown: {counted(count, noun)}{rest}." if count > 0 else ""

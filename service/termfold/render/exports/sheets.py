@@ -15,14 +15,15 @@ from termfold.model.comparison import CompareResult, Concordance, MethodResult, 
 from termfold.model.compression import Compression, GeneCluster, Subtree, Trait, TraitCluster
 from termfold.model.enrichment import EnrichResult, ListSummary
 from termfold.model.outcome import Outcome
-from termfold.model.terms import SimilarityResult, Term
+from termfold.model.terms import UNNAMED_LIST, SimilarityResult, Term
 from termfold.model.themes import Support, ThemeCluster, Themes
 from termfold.render.exports.flat import FlatTable, flat_table, flatten, stacked
 from termfold.render.exports.records import Columns, columns_of, integers, numbers, text_lists, texts
 from termfold.render.exports.sent import join_by_term
 from termfold.render.exports.views import list_columns, main_table, symbol_column
-from termfold.render.gene_wording import symbols_of
 from termfold.render.showings import showing_of
+from termfold.render.theme_rows import theme_rows
+from termfold.render.wording import symbols_of
 
 _PROFILES = {"eigengene": "Eigengenes", "mean_profile": "Mean profiles"}
 
@@ -68,21 +69,17 @@ def clustering(outcome: Outcome[Clustering], table: WorkbookSheet) -> Iterator[W
 
 def themes(outcome: Outcome[Themes], table: WorkbookSheet) -> Iterator[WorkbookSheet]:
     """First a row for each theme of each list."""
-    result = outcome.result
-    members = {member.id: member for member in result.terms}
-    rows = [(name, result.clusters[id_ - 1]) for name, ids in result.by_list.items() for id_ in ids]
-    clusters = [cluster for _, cluster in rows]
-    support = [
-        each.by_list.get(name) or Support(each.weight, each.evidence, each.genes) for name, each in rows
-    ]
-    found = [members[each.label_term].by_list.get(name) or members[each.label_term] for name, each in rows]
-    about = columns_of(clusters, ThemeCluster, "id", "label", "label_term", "size", "flags")
+    result, rows = outcome.result, theme_rows(outcome.result)
+    support, found = [row.support for row in rows], [row.found for row in rows]
+    about = columns_of(
+        [row.theme for row in rows], ThemeCluster, "id", "label", "label_term", "size", "flags"
+    )
     yield _sheet(
         "Themes",
-        ({"list": texts([name for name, _ in rows])} if result.lists else {})
+        ({"list": texts([row.list_name or UNNAMED_LIST for row in rows])} if result.lists else {})
         | {"cluster": about["id"], "label": about["label"], "id": about["label_term"]}
         | columns_of(found, InList, "p_value", "log10_p", "enrichment", "nes", "hits", "list_size")
-        | {"term_size": integers([members[each.label_term].term_size for each in clusters])}
+        | {"term_size": integers([row.member.term_size for row in rows])}
         | columns_of(support, Support, "weight", "evidence")
         | {"terms": about["size"], "flags": about["flags"]}
         | columns_of(support, Support, "genes")
@@ -124,12 +121,15 @@ def _cluster_columns(clusters: list[Cluster] | list[GeneCluster], kind: type[msg
     columns = columns_of(clusters, kind)
     keywords = text_lists([[keyword.word for keyword in cluster.keywords] for cluster in clusters])
     first = {"cluster": columns.pop("id"), "label": columns.pop("label"), "keywords": keywords}
-    return first | {name: column for name, column in columns.items() if name not in _PROFILES}
+    return first | _without_profiles(columns)
+
+
+def _without_profiles(columns: Columns) -> Columns:
+    return {name: column for name, column in columns.items() if name not in _PROFILES}
 
 
 def compression(outcome: Outcome[Compression], table: WorkbookSheet) -> Iterator[WorkbookSheet]:
-    result, clusters = outcome.result, outcome.result.clusters
-    subtrees = [*clusters, *result.trait_clusters]
+    result, clusters, subtrees = outcome.result, outcome.result.clusters, outcome.result.subtrees
     yield _sheet("Clusters", _cluster_columns(clusters, GeneCluster) | _hub_symbols(result, clusters))
     yield table
     owners, themes = [], []
@@ -149,11 +149,7 @@ def compression(outcome: Outcome[Compression], table: WorkbookSheet) -> Iterator
         traits = columns_of([trait for _, trait in pairs], Trait) | {"highest": highest}
         yield _sheet("Traits", {"cluster": about.pop("id")} | about | traits)
     if followers := result.trait_clusters:
-        about = {
-            name: cells
-            for name, cells in columns_of(followers, TraitCluster).items()
-            if name not in _PROFILES
-        }
+        about = _without_profiles(columns_of(followers, TraitCluster))
         yield _sheet("Trait clusters", {"cluster": about.pop("id")} | about | _hub_symbols(result, followers))
 
 

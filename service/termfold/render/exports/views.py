@@ -15,6 +15,7 @@ from termfold.model.enrichment import EnrichResult
 from termfold.model.terms import SimilarityResult, Term
 from termfold.render.exports.records import Columns, columns_of, integers, numbers, text_lists, texts
 from termfold.render.showings import showing_of
+from termfold.render.wording import symbols_of
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,7 @@ def list_columns(records: Sequence[Member | Cluster], lists: Sequence[str]) -> C
 
 def symbol_column(genes: Iterable[Sequence[str] | None], result: Result) -> Columns:
     """To stand beside lists of genes, if any was sent under another name."""
-    if not (symbols := result.symbols):
-        return {}
-    return {"symbols": text_lists([[symbols.get(gene, gene) for gene in its or ()] for its in genes])}
+    return {"symbols": text_lists([symbols_of(result, its or ()) for its in genes])} if result.symbols else {}
 
 
 def _similarity(result: SimilarityResult) -> Columns:
@@ -86,8 +85,7 @@ def _compression(result: Compression) -> Columns:
     by_id: dict[int | None, GeneCluster] = {cluster.id: cluster for cluster in result.clusters}
     clusters = [by_id.get(row.cluster) for row in result.genes]
     about = columns_of(clusters, GeneCluster, "label", "representative", "p_value")
-    subtrees = [*result.clusters, *result.trait_clusters]
-    odd: dict[int | None, str | None] = {each.id: each.one_sample for each in subtrees}
+    odd: dict[int | None, str | None] = {each.id: each.one_sample for each in result.subtrees}
     return (
         columns_of(result.genes, GeneRow, "gene", "cluster")
         | {"cluster_label": about["label"], "representative": about["representative"]}

@@ -17,7 +17,7 @@ from termfold.render.figures.parts.scores import SCORE_KEY, SCORE_PANELS
 from termfold.render.figures.parts.seriation import SIMILARITY_RAMP, sample_note, seriate
 from termfold.render.figures.parts.sheet import Box, Sheet
 from termfold.render.figures.parts.text import BODY, QUIET, SMALL, STRONG, Font, Paragraph
-from termfold.render.wording import counted, dotted, measure_name
+from termfold.render.wording import counted, dotted, measure_name, not_shown
 
 _SIDE = 160
 _MOST_ROWS = 320
@@ -26,7 +26,6 @@ _MOST_ROWS = 320
 def heatmaps(sheet: Sheet, outcome: Outcome[CompareResult], options: OutputOptions) -> None:
     result, matrix = outcome.result, outcome.matrix
     assert matrix is not None
-    row_of = {term: row for row, term in enumerate(outcome.rows)}
     answered = [
         (method.name, method.labels, method.scores)
         for method in result.methods
@@ -37,7 +36,7 @@ def heatmaps(sheet: Sheet, outcome: Outcome[CompareResult], options: OutputOptio
         panel = Box(index % across * (_SIDE + 14), index // across * (_SIDE + 38), _SIDE, _SIDE)
         members = defaultdict(list)
         for term, label in sorted(zip(result.terms, labels, strict=True)):
-            members[label].append(row_of[term])
+            members[label].append(outcome.row_of[term])
         groups = sorted(members.values(), key=len, reverse=True)
         shown = seriate(matrix, groups, _MOST_ROWS)
         sheet.image(panel, SIMILARITY_RAMP.pixels(matrix[np.ix_(shown, shown)]))
@@ -101,7 +100,7 @@ def concordance(
     legend(sheet, keys)
     sheet.note(
         "Agreement is the share of terms that agree under the best matching of clusters.",
-        f"Not shown: {counted(more, 'other clustering')}." if (more := len(table.names) - count) else "",
+        not_shown(len(table.names) - count, "other clustering"),
         _failures(outcome.result) if isinstance(outcome.result, CompareResult) else "",
     )
 

@@ -29,7 +29,7 @@ from termfold.render.gene_wording import (
     trait_text,
     unnamed_artefacts,
 )
-from termfold.render.wording import counted, dotted, left_out, p_text
+from termfold.render.wording import counted, dotted, left_out, not_shown, p_text
 
 _TREE_WIDTH = 40
 _WEDGE_WIDTH = 16
@@ -103,10 +103,8 @@ def _followers(
     """The first trait clusters, under the others. Returns the box of the last."""
     assert outcome.matrix is not None
     sheet.text(0, above.bottom + 14, "No enriched term, but they follow the experiment", STRONG)
-    box, owners = (
-        above._replace(y=above.bottom + 22, height=0),
-        [row.trait_cluster for row in outcome.result.genes],
-    )
+    box = above._replace(y=above.bottom + 22, height=0)
+    owners = [row.trait_cluster for row in outcome.result.genes]
     for caption in captions:
         box = Box(0, box.bottom + 1, above.width, caption.height)
         first = owners.index(caption.number)
@@ -211,8 +209,7 @@ def _remarks(
         yield "A cluster's height follows the square root of its size."
     yield left_out([cluster.size for cluster in unnamed], "Not labelled", "gene")
     yield unnamed_artefacts(unnamed)
-    if more := len(result.trait_clusters) - followers:
-        yield f"Not shown: {counted(more, 'more cluster')} without a term."
+    yield not_shown(len(result.trait_clusters) - followers, "more cluster", " without a term")
     if result.clusters and result.sparse:
         genes = counted(sum(cluster.size for cluster in result.sparse), "gene")
         how = "On a scale of their own" if with_sparse else "Hidden"

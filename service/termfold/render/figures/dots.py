@@ -7,7 +7,7 @@ from typing import NamedTuple
 from termfold.model.outcome import Outcome
 from termfold.model.transfer import OutputOptions
 from termfold.render.figures.parts.findings import Finding, Shading
-from termfold.render.figures.parts.grid import Grid, most_columns
+from termfold.render.figures.parts.grid import ListGrid, most_columns
 from termfold.render.figures.parts.guides import Axis, Key, SizeKey, legend
 from termfold.render.figures.parts.palette import GREY, MUTED, RULE
 from termfold.render.figures.parts.selection import Listed, Selection
@@ -52,9 +52,9 @@ def dots(sheet: Sheet, outcome: Outcome[Listed], options: OutputOptions) -> None
     pitch = sheet.span(min(200 + 40 * (count - 1), 340)) / count
     if count == 1 or pitch >= _NARROWEST_PANEL:
         shown.arrange(lambda finding: abs(measure.of(finding) or 0))
-        keys, note = _panels(sheet, Grid(sheet, shown, pitch), measure, shading), ""
+        keys, note = _panels(sheet, ListGrid(sheet, shown, pitch), measure, shading), ""
     else:
-        keys, note = _matrix(sheet, Grid(sheet, shown, min(pitch, 56)), measure, shading)
+        keys, note = _matrix(sheet, ListGrid(sheet, shown, min(pitch, 56)), measure, shading)
     sheet.heading(
         f"{shown.noun.capitalize()}s by list" if count > 1 else f"Top {shown.noun}s", shown.subtitle
     )
@@ -64,7 +64,7 @@ def dots(sheet: Sheet, outcome: Outcome[Listed], options: OutputOptions) -> None
     sheet.note(ratio, note, absent, *shown.notes())
 
 
-def _panels(sheet: Sheet, grid: Grid, measure: Measure, shading: Shading) -> list[Key]:
+def _panels(sheet: Sheet, grid: ListGrid, measure: Measure, shading: Shading) -> list[Key]:
     """Each list has an axis, and all have the same scale. A dot's size is its count."""
     cells = list(grid.cells())
     values = [measure.of(cell.finding) or 0 for cell in cells]
@@ -92,7 +92,7 @@ def _panels(sheet: Sheet, grid: Grid, measure: Measure, shading: Shading) -> lis
     return [sizes] if sizes else []
 
 
-def _matrix(sheet: Sheet, grid: Grid, measure: Measure, shading: Shading) -> tuple[list[Key], str]:
+def _matrix(sheet: Sheet, grid: ListGrid, measure: Measure, shading: Shading) -> tuple[list[Key], str]:
     """For more lists than have room for an axis. A dot's size is the measure, and its count is beside it."""
     largest = min(7, grid.pitch / 2 + 0.5, min(row.height for row in grid.rows) / 2)
     sized = _GENES if measure is _STRENGTH else measure._replace(title=measure.title.replace("NES", "|NES|"))
@@ -122,6 +122,6 @@ def _reach(values: Sequence[float]) -> float:
     return min(max((abs(value) for value in values if abs(value) < math.inf), default=0), 1e6) or 1
 
 
-def _sizes(measure: Measure, grid: Grid, largest: float) -> SizeKey | None:
+def _sizes(measure: Measure, grid: ListGrid, largest: float) -> SizeKey | None:
     values = [value for value in map(measure.of, grid.shown.findings) if value]
     return SizeKey(measure.title, _reach(values), largest, measure.whole) if values else None

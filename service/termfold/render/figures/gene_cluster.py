@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from termfold.errors import Invalid
 from termfold.model.common import Matrix
 from termfold.model.compression import Compression, GeneCluster, Samples, Subtree, Trait
 from termfold.model.outcome import Outcome
 from termfold.model.transfer import OutputOptions
 from termfold.render.figures.parts import cloud, samples
 from termfold.render.figures.parts.captions import titled
-from termfold.render.figures.parts.guides import Axis, legend
+from termfold.render.figures.parts.guides import Axis, legend, value_axis
 from termfold.render.figures.parts.palette import GREY, MUTED, tint
 from termfold.render.figures.parts.placement import evenly
+from termfold.render.figures.parts.selection import chosen_cluster
 from termfold.render.figures.parts.sheet import Box, Sheet
 from termfold.render.figures.parts.text import QUIET, SMALL, STRONG, Font, Paragraph, plain
 from termfold.render.gene_wording import (
@@ -20,12 +20,11 @@ from termfold.render.gene_wording import (
     label_term,
     one_sample_text,
     support_text,
-    symbols_of,
     tested_traits,
     trait_p_text,
     trait_text,
 )
-from termfold.render.wording import counted, dotted, number, p_text, strength
+from termfold.render.wording import counted, dotted, number, p_text, strength, symbols_of
 
 _LEFT = 62  # for the names of genes and tracks
 _MOST_DOTS = 400
@@ -36,13 +35,8 @@ _MOST_LINE_POINTS = 800
 
 
 def gene_cluster(sheet: Sheet, outcome: Outcome[Compression], options: OutputOptions) -> None:
-    result, wanted = outcome.result, options.cluster or 1
+    result, cluster = outcome.result, chosen_cluster(outcome.result.subtrees, options, "cluster")
     assert outcome.matrix is not None
-    clusters = [*result.clusters, *result.trait_clusters]
-    if wanted > len(clusters):
-        detail = f"There is no cluster {wanted}. Choose from 1 to {len(clusters)}."
-        raise Invalid("unknown_cluster", detail, "/cluster")
-    cluster = clusters[wanted - 1]
     by_source = samples.label_colours(result.clusters)[0]
     colour = by_source[label_term(cluster).source or ""] if isinstance(cluster, GeneCluster) else MUTED
     tested = sorted(tested_traits(cluster), key=lambda trait: trait.annotation != options.sample_order)
@@ -50,7 +44,7 @@ def gene_cluster(sheet: Sheet, outcome: Outcome[Compression], options: OutputOpt
         result.samples, options.sample_order or (tested[0].annotation if tested else "sent")
     )
     rows = np.array(
-        [row for row, gene in enumerate(result.genes) if wanted in (gene.cluster, gene.trait_cluster)]
+        [row for row, gene in enumerate(result.genes) if cluster.id in (gene.cluster, gene.trait_cluster)]
     )
     z = samples.z_scores(outcome.matrix, rows[evenly(len(rows), _MOST_GENES)], columns)
     usual, eigengene = max(samples.heatmap_width(columns), 170), np.array(cluster.eigengene)
@@ -92,9 +86,7 @@ def _middles(box: Box, columns: int) -> Matrix:
 
 def _panel(sheet: Sheet, box: Box, title: str, values: Matrix) -> Axis:
     sheet.text(box.x, box.y - 11, title, STRONG)
-    axis = Axis.tight(min(values.min(), 0), max(values.max(), 0), box.bottom, box.y)
-    axis.upright(sheet, box.x, box.right)
-    return axis
+    return value_axis(sheet, box, values)
 
 
 def _by_group(sheet: Sheet, box: Box, eigengene: Matrix, trait: Trait, columns: Samples, colour: str) -> None:

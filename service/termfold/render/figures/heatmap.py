@@ -63,8 +63,7 @@ def clustered(sheet: Sheet, outcome: Outcome[Clustering], options: OutputOptions
     order = sorted(
         result.clusters, key=lambda c: (-in_namespace[c.namespace], c.namespace or "", -c.size, c.id)
     )
-    row_of = {term: row for row, term in enumerate(outcome.rows)}
-    shown = seriate(outcome.matrix, [[row_of[term] for term in c.terms] for c in order], _MOST_ROWS)
+    shown = seriate(outcome.matrix, [[outcome.row_of[term] for term in c.terms] for c in order], _MOST_ROWS)
     members = [words.member(outcome.rows[row]) for row in shown]
 
     cards = _cards(words, options.top, max(sheet.span(_CARD_WIDTH), 120))

@@ -6,7 +6,7 @@ from termfold.model.clustering import Clustering
 from termfold.model.outcome import Outcome
 from termfold.model.transfer import OutputOptions
 from termfold.render.figures.parts.findings import Finding, Shading, ceiling
-from termfold.render.figures.parts.grid import Grid, most_columns
+from termfold.render.figures.parts.grid import ListGrid, most_columns
 from termfold.render.figures.parts.guides import RampKey, SwatchKey, legend
 from termfold.render.figures.parts.palette import AMOUNT, RULE, WHITE, Ramp, ink_on, pixels_of
 from termfold.render.figures.parts.selection import Selection
@@ -17,11 +17,9 @@ from termfold.render.wording import MINUS_LOG_P, nes_text
 
 def lists(sheet: Sheet, outcome: Outcome[Clustering], options: OutputOptions) -> None:
     shown = Selection(outcome.result, options.top, most_columns(sheet))
-    grid, findings = Grid(sheet, shown, min(56, sheet.span(360) / len(shown.lists))), shown.findings
-    shading, counts = (
-        Shading(findings, shown.result),
-        Ramp(AMOUNT, 0, ceiling(each.terms for each in findings)),
-    )
+    grid, findings = ListGrid(sheet, shown, min(56, sheet.span(360) / len(shown.lists))), shown.findings
+    shading = Shading(findings, shown.result)
+    counts = Ramp(AMOUNT, 0, ceiling(each.terms for each in findings))
     by_count = not any(each.is_tested for each in findings)
     by_nes = all(each.nes is not None for each in findings)
 

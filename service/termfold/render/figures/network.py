@@ -57,10 +57,7 @@ class _Map:
 def _map_of(sheet: Sheet, outcome: Outcome[KappaClustering], options: OutputOptions) -> _Map:
     """With the edges of the terms that name a group without being among its best."""
     network = _Map(outcome.result, options.top, max(sheet.span(_WIDTH), _WIDTH / 2))
-    assert outcome.matrix is not None
-    row_of = {term: row for row, term in enumerate(outcome.rows)}
-    rows = [row_of[term.id] for term in network.nodes]
-    kappa = outcome.matrix[np.ix_(rows, rows)]
+    kappa = outcome.similarities(term.id for term in network.nodes)
     network.kappa = np.where(kappa >= outcome.result.provenance.options["min_kappa"], kappa.clip(0.01), 0)
     return network
 

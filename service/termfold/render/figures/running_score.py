@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from termfold.errors import Invalid
 from termfold.kernels.gsea.running_sum import running_score
 from termfold.model.common import Matrix
 from termfold.model.enrichment import EnrichResult
@@ -14,14 +13,14 @@ from termfold.model.outcome import Outcome, RankedSet
 from termfold.model.themes import Themes
 from termfold.model.transfer import OutputOptions
 from termfold.render.figures.parts.findings import Finding
-from termfold.render.figures.parts.guides import Axis
+from termfold.render.figures.parts.guides import Axis, value_axis
 from termfold.render.figures.parts.list_names import a_few_lists, contrast_of, short_names
 from termfold.render.figures.parts.palette import BLUE, GREY, INK, MUTED, RED, tint
-from termfold.render.figures.parts.selection import Selection
+from termfold.render.figures.parts.selection import Selection, chosen_cluster
 from termfold.render.figures.parts.sheet import Box, Sheet
 from termfold.render.figures.parts.text import QUIET, SMALL, STRONG, Paragraph
 from termfold.render.figures.parts.words import Words
-from termfold.render.wording import ARROWS, counted, dotted, nes_text
+from termfold.render.wording import ARROWS, counted, dotted, nes_text, symbols_of
 
 _MOST_LISTS = 6
 _MOST_GENES = 40
@@ -39,15 +38,12 @@ class Panel(NamedTuple):
 
 
 def of_theme(sheet: Sheet, outcome: Outcome[Themes], options: OutputOptions) -> None:
-    result, words, wanted = outcome.result, Words(outcome.result), options.cluster or 1
-    if wanted > len(result.clusters):
-        detail = f"There is no theme {wanted}. Choose from 1 to {len(result.clusters)}."
-        raise Invalid("unknown_cluster", detail, "/cluster")
-    theme = result.clusters[wanted - 1]
+    result, words = outcome.result, Words(outcome.result)
+    theme = chosen_cluster(result.clusters, options, "theme")
     term, names, panels = words.member(theme.label_term), list(theme.by_list), []
     for name in names[:_MOST_LISTS]:
         ranked = next(filter(None, (outcome.ranked_sets.get((name, id_)) for id_ in (term.id, *term.inputs))))
-        genes = [result.symbols.get(gene, gene) for gene in ranked.leading]
+        genes = symbols_of(result, ranked.leading)
         finding = words.finding(term, name) or Finding()
         panels.append(Panel("", name, finding, ranked, f"cluster-{theme.id}", genes))
     _draw(sheet, panels)
@@ -129,8 +125,7 @@ def _panel(sheet: Sheet, box: Box, panel: Panel) -> None:
 
 
 def _plot(sheet: Sheet, box: Box, title: str, values: Matrix) -> Axis:
-    axis = Axis.tight(min(values.min(), 0), max(values.max(), 0), box.bottom, box.y)
-    axis.upright(sheet, box.x, box.right)
+    axis = value_axis(sheet, box, values)
     sheet.lines([[(box.x, axis.at(0)), (box.right, axis.at(0))]], MUTED, 0.5)
     sheet.upright_text(box.x - 34, box.middle, title, SMALL, "center")
     return axis

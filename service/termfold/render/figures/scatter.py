@@ -49,14 +49,8 @@ def scatter(sheet: Sheet, outcome: Outcome[Clustering], options: OutputOptions) 
             points[at, 0], points[at, 1], radii[at], f"{fill}d0", edge, f"term-{words.position[terms[at].id]}"
         )
     for at in leaders:
-        sheet.disc(
-            points[at, 0],
-            points[at, 1],
-            radii[at],
-            looks[terms[at].cluster][0],
-            INK,
-            f"cluster-{terms[at].cluster}",
-        )
+        (x, y), cluster = points[at], terms[at].cluster
+        sheet.disc(x, y, radii[at], looks[cluster][0], INK, f"cluster-{cluster}")
     captions = [_caption(row, *looks[row.number or 0], max(sheet.span(120), 80)) for row in rows]
     _label(sheet, frame, captions, leaders, np.column_stack([points, radii]))
     sheet.rectangle(frame._replace(height=max(frame.height, sheet.used.bottom + 2)), edge=GREY)
@@ -90,9 +84,7 @@ def _terms(rows: Sequence[Row], words: Words) -> tuple[list[Member], list[int]]:
 def _similarity(outcome: Outcome[Clustering], terms: Sequence[Member]) -> Matrix:
     """The result's own, or else the cosine of the terms' genes."""
     if outcome.matrix is not None:
-        row_of = {term: row for row, term in enumerate(outcome.rows)}
-        rows = [row_of[term.id] for term in terms]
-        return outcome.matrix[np.ix_(rows, rows)]
+        return outcome.similarities(term.id for term in terms)
     column_of: dict[str, int] = {}
     columns = [column_of.setdefault(gene, len(column_of)) for term in terms for gene in term.genes]
     counts = np.array([len(term.genes) for term in terms])

@@ -25,7 +25,7 @@ from termfold.render.gene_wording import (
     trait_p_text,
     unnamed_artefacts,
 )
-from termfold.render.wording import counted, dotted, left_out
+from termfold.render.wording import counted, dotted, left_out, not_shown
 
 _CAPTION, _GAP = 185, 8
 _NARROWEST, _WIDEST = 54, 130  # of a column
@@ -72,13 +72,12 @@ def traits(sheet: Sheet, outcome: Outcome[Compression], options: OutputOptions) 
     sheet.heading("Clusters against the experiment", "The eigengene of each cluster in each group of samples")
     legend(sheet, [RampKey("Mean of the eigengene, z-score", _RAMP, below=True, above=True)])
     unnamed = [*ranked[top:], *result.trait_clusters[len(followers) :]]
-    more = len(tested) - len(shown)
     sheet.note(
         f"Framed: p ≤ {SIGNIFICANT_P}, corrected for all clusters and annotations by permuting the samples.",
         "R² is the share of the eigengene that the groups explain, and r its correlation with the numbers.",
         left_out([cluster.size for cluster in unnamed], "Not shown", "gene"),
         unnamed_artefacts(unnamed),
-        f"Not shown: {counted(more, 'more sample annotation')}." if more else "",
+        not_shown(len(tested) - len(shown), "more sample annotation"),
     )
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
-from termfold.model.clustering import LARGE_CLUSTER, Cluster, Clustering, KappaClustering
+from termfold.model.clustering import Cluster, Clustering, KappaClustering
 from termfold.model.outcome import Outcome
-from termfold.render.report.comparisons import DIFFERENCE_SCORE
+from termfold.render.report.comparisons import DIFFERENCE_SCORE, LARGE_CLUSTERS
 from termfold.render.report.elements import (
+    KEY,
+    KEYWORDS,
     Fact,
     Field,
     Listing,
@@ -13,10 +15,10 @@ from termfold.render.report.elements import (
     facts_of,
     nodes_of,
     p_cell,
-    plain,
+    spaced,
     table,
 )
-from termfold.render.report.members import FLAGS, KEY, LABEL_P, MOST_LISTS, cards_of, member_tables
+from termfold.render.report.members import FLAGS, LABEL_P, MOST_LISTS, cards_of, member_tables
 from termfold.render.wording import summary
 
 
@@ -24,16 +26,14 @@ def clustering_view(outcome: Outcome[Clustering]) -> View:
     result = outcome.result
     method = result.provenance.options.get("method", "binary_cut") or "your own clusters"
     about = _cluster_fields(result)
-    keywords: Field[Cluster] = Field("Keywords", "words", lambda each: [its.word for its in each.keywords])
     clusters = table(
-        "Clusters", result.clusters, [KEY, Field("Label", "name", lambda each: each.label), *about, keywords]
+        "Clusters", result.clusters, [KEY, Field("Label", "name", lambda each: each.label), *about, KEYWORDS]
     )
     return View(
-        analysis="Kappa clustering" if isinstance(result, KappaClustering) else plain(method).capitalize(),
+        analysis="Kappa clustering" if isinstance(result, KappaClustering) else spaced(method).capitalize(),
         headline=summary(result),
         facts=[
-            Fact(f"Clusters of {LARGE_CLUSTER} or more", "count", result.scores.large_clusters),
-            *facts_of(result.scores, [DIFFERENCE_SCORE]),
+            *facts_of(result.scores, [LARGE_CLUSTERS, DIFFERENCE_SCORE]),
             *([Fact("Lists", "count", len(result.lists))] if result.lists else []),
         ],
         tables=[clusters, _parts(result), *member_tables(result, "Cluster")],

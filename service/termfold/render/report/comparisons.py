@@ -23,11 +23,14 @@ DIFFERENCE_SCORE: Field[Scores] = Field(
     lambda scores: scores.difference_score,
     "From 0 to 1: how much more alike terms are within clusters than between them.",
 )
+LARGE_CLUSTERS: Field[Scores] = Field(
+    f"Clusters of {LARGE_CLUSTER} or more", "count", lambda scores: scores.large_clusters
+)
 _SCORES: list[Field[Scores]] = [
     DIFFERENCE_SCORE,
     Field("Block mean", "number", lambda scores: scores.block_mean, "The mean similarity within clusters."),
     Field("Clusters", "count", lambda scores: scores.clusters),
-    Field(f"Clusters of {LARGE_CLUSTER} or more", "count", lambda scores: scores.large_clusters),
+    LARGE_CLUSTERS,
 ]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from termfold.model.compression import Compression, GeneCluster, Subtree, Trait
+from termfold.model.compression import Compression, GeneCluster, SparseCluster, Subtree, Trait
 from termfold.model.outcome import Outcome
 from termfold.render.figures.parts.palette import GREY, MUTED
 from termfold.render.figures.parts.samples import label_colours
@@ -13,11 +13,12 @@ from termfold.render.gene_wording import (
     one_sample_text,
     scale_text,
     support_text,
-    symbols_of,
     tested_traits,
     trait_text,
 )
 from termfold.render.report.elements import (
+    KEY,
+    KEYWORDS,
     Card,
     Column,
     Fact,
@@ -29,11 +30,11 @@ from termfold.render.report.elements import (
     facts_of,
     nodes_of,
     p_cell,
-    plain,
+    spaced,
     table,
 )
 from termfold.render.report.terms import TERM_FIELDS
-from termfold.render.wording import counted
+from termfold.render.wording import counted, symbols_of
 
 S = TypeVar("S", bound=Subtree)
 _PROFILE_POINTS = 300
@@ -118,57 +119,37 @@ def _cards(result: Compression, values: Sequence[Field[Any]]) -> list[Card]:
         for key in card_key(row.cluster, row.sparse), card_key(row.trait_cluster):
             spans[key] = (spans.get(key, [position])[0], position + 1)
     colours = label_colours(result.clusters)[1]
-    clusters = [
-        Card(
-            key=str(each.id),
-            title=_title(each),
-            colour=colours[each.id],
-            facts=[*facts_of(each, [_SIZE]), *facts_of(each, _LABEL + _TERMS), *facts_of(each, values)],
-            keywords=each.keywords,
+
+    def card(
+        each: Subtree | SparseCluster, title: str, colour: str, fields: Sequence[Field[Any]] = ()
+    ) -> Card:
+        key = f"S{each.id}" if isinstance(each, SparseCluster) else str(each.id)
+        return Card(
+            key=key,
+            title=title,
+            colour=colour,
+            facts=facts_of(each, [_SIZE, *fields]),
+            keywords=each.keywords if isinstance(each, GeneCluster) else [],
             genes=each.genes,
-            rows=spans[str(each.id)],
+            rows=spans[key],
         )
-        for each in result.clusters
+
+    return [
+        *(
+            card(each, _title(each), colours[each.id], [*_LABEL, *_TERMS, *values])
+            for each in result.clusters
+        ),
+        *(card(each, f"No enriched term: {_title(each)}", MUTED, values) for each in result.trait_clusters),
+        *(card(each, "Sparse cluster: no function was found", GREY) for each in result.sparse),
     ]
-    followers = [
-        Card(
-            key=str(each.id),
-            title=f"No enriched term: {_title(each)}",
-            colour=MUTED,
-            facts=facts_of(each, [_SIZE, *values]),
-            genes=each.genes,
-            rows=spans[str(each.id)],
-        )
-        for each in result.trait_clusters
-    ]
-    sparse = [
-        Card(
-            key=f"S{each.id}",
-            title="Sparse cluster: no function was found",
-            colour=GREY,
-            facts=[Fact("Genes", "count", each.size)],
-            genes=each.genes,
-            rows=spans[f"S{each.id}"],
-        )
-        for each in result.sparse
-    ]
-    return clusters + followers + sparse
 
 
 def _tables(result: Compression, values: Sequence[Field[Any]]) -> list[Listing]:
     names = {term.id: term.name or term.id for cluster in result.clusters for term in cluster.terms}
     unique = {term for cluster in result.clusters for term in cluster.unique_terms}
-    subtrees = [*result.clusters, *result.trait_clusters]
-    labels: dict[int | None, str] = {cluster.id: _title(cluster) for cluster in subtrees}
-    first: list[Field[Any]] = [
-        Field("Cluster", "cluster", lambda each: str(each.id)),
-        Field("Label", "name", _title),
-        _SIZE,
-    ]
-    keywords: Field[GeneCluster] = Field(
-        "Keywords", "words", lambda each: [word.word for word in each.keywords]
-    )
-    fields: list[Field[Any]] = [*first, *_LABEL, *values, *_TERMS, keywords]
+    labels: dict[int | None, str] = {cluster.id: _title(cluster) for cluster in result.subtrees}
+    first: list[Field[Any]] = [KEY, Field("Label", "name", _title), _SIZE]
+    fields: list[Field[Any]] = [*first, *_LABEL, *values, *_TERMS, KEYWORDS]
     clusters = table("Clusters", result.clusters, fields)
     themes = _per_cluster(
         result.clusters,
@@ -191,13 +172,13 @@ def _tables(result: Compression, values: Sequence[Field[Any]]) -> list[Listing]:
             Field("Symbol", "text", lambda row: result.symbols.get(row.gene)),
             Field("Cluster", "cluster", lambda row: card_key(row.cluster or row.trait_cluster, row.sparse)),
             Field("Label", "text", lambda row: labels.get(row.cluster or row.trait_cluster)),
-            Field("Notes", "text", lambda row: plain(", ".join(row.flags))),
+            Field("Notes", "text", lambda row: spaced(", ".join(row.flags))),
         ],
     )
     return [
         clusters,
         table("Trait clusters", result.trait_clusters, [*first, *values]),
-        _per_cluster(subtrees, "Traits", tested_traits, _TRAIT, in_cards=True),
+        _per_cluster(result.subtrees, "Traits", tested_traits, _TRAIT, in_cards=True),
         themes,
         _per_cluster(result.clusters, "Terms", lambda each: each.terms, TERM_FIELDS, in_cards=True),
         _per_cluster(

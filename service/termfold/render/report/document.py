@@ -16,9 +16,10 @@ from termfold.model.compression import Compression
 from termfold.model.outcome import Outcome
 from termfold.model.transfer import OutputOptions
 from termfold.render.report import assets
-from termfold.render.report.elements import Column, View, plain
+from termfold.render.report.elements import Column, View, spaced
+from termfold.render.report.gene_methods import STRATEGIES
 from termfold.render.report.gene_tree import gene_tree
-from termfold.render.report.methods import STRATEGIES, Methods, methods_of
+from termfold.render.report.methods import Methods, methods_of
 from termfold.render.report.notes import notes_of
 from termfold.render.report.pictures import InlineFigure, check_choice, pictures_of
 from termfold.render.showings import showing_of
@@ -92,5 +93,5 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"packed": _packed, "plain": plain, "counted": counted}
+    environment.filters |= {"packed": _packed, "spaced": spaced, "counted": counted}
     return environment

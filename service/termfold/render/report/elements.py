@@ -92,6 +92,11 @@ class View(Struct, kw_only=True):
     cutoff: float | None = None  # the one that it advises
 
 
+# Of any kind of cluster
+KEY: Field[Any] = Field("Cluster", "cluster", lambda each: str(each.id))
+KEYWORDS: Field[Any] = Field("Keywords", "words", lambda each: [its.word for its in each.keywords])
+
+
 def table(
     title: str,
     records: Sequence[T],
@@ -141,5 +146,5 @@ def nodes_of(tree: Iterable[TreeNode], members: str) -> dict[int, Branching]:
     }
 
 
-def plain(code: str | None) -> str:
+def spaced(code: str | None) -> str:
     return (code or "").replace("_", " ")

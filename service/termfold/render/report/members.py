@@ -8,20 +8,19 @@ from typing import TypeVar
 from termfold.model.clustering import Cluster, Clustering, InList, Member
 from termfold.model.outcome import Outcome
 from termfold.render.figures.parts.words import Words
-from termfold.render.report.elements import Card, Field, Listing, facts_of, p_cell, plain, table
+from termfold.render.report.elements import Card, Field, Listing, facts_of, p_cell, spaced, table
 from termfold.render.report.terms import EFFECT_FIELDS, GENES_FIELDS
 
 C = TypeVar("C", bound=Cluster)
 MOST_LISTS = 12  # that each get a column
 _MOST_ROWS = 50_000  # of terms by list. The exports have any number
-KEY: Field[Cluster] = Field("Cluster", "cluster", lambda each: str(each.id))
 LABEL_P: Field[Cluster] = Field(
     "p", "p", lambda each: p_cell(each.label_p_value, each.label_log10_p), "Of the term that names it."
 )
 FLAGS: Field[Cluster] = Field(
     "Notes",
     "text",
-    lambda each: plain(", ".join(each.flags)) or None,
+    lambda each: spaced(", ".join(each.flags)) or None,
     "Broad: no specific term could name it.",
 )
 
@@ -52,10 +51,10 @@ def member_tables(result: Clustering, noun: str) -> list[Listing]:
         Field("Term", "name", lambda each: each.name),
         Field("Id", "id", lambda each: each.id),
         *(_of_several_lists(result.lists) if overlap else _of_one_list()),
-        Field("Namespace", "text", lambda each: plain(each.namespace)),
+        Field("Namespace", "text", lambda each: spaced(each.namespace)),
         *GENES_FIELDS,
         Field("Sent as", "words", lambda each: each.inputs),
-        Field("Notes", "text", lambda each: plain(", ".join(each.flags))),
+        Field("Notes", "text", lambda each: spaced(", ".join(each.flags))),
     ]
     unique = [member for member in result.terms if overlap and len(_significant_in(member)) == 1]
     terms = table("Terms", result.terms, fields, in_cards=True, marks_terms=True)

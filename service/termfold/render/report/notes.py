@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from termfold.model.common import Notice, Reason, Result, Unplaced
-from termfold.render.report.elements import Field, Listing, plain, table
+from termfold.render.report.elements import Field, Listing, spaced, table
 
 _REASONS: dict[Reason, str] = {
     "unknown": "not in the reference data",
@@ -71,4 +71,4 @@ def _left_out(unplaced: Sequence[Unplaced]) -> Listing:
 
 
 def _in_words(reason: Reason) -> str:
-    return _REASONS.get(reason, plain(reason))
+    return _REASONS.get(reason, spaced(reason))

@@ -40,8 +40,9 @@ def pictures_of(outcome: Outcome[Any], options: OutputOptions) -> list[InlineFig
     result, pictures = outcome.result, []
     for figure in sorted(figures_of(outcome), key=lambda figure: figure.name != options.figure):
         if figure.per_cluster:
-            of_traits = result.trait_clusters if isinstance(result, Compression) else []
-            ids = [cluster.id for cluster in (*result.clusters, *of_traits)]
+            ids = [
+                each.id for each in (result.subtrees if isinstance(result, Compression) else result.clusters)
+            ]
             drawn = [each for each in ids if each <= _CLUSTERS_DRAWN or each == options.cluster]
             pictures += [
                 picture(f"{figure.name}-{each}", figure.title, figure=figure.name, cluster=each)

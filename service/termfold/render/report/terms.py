@@ -19,7 +19,7 @@ from termfold.render.report.elements import (
     View,
     organism_facts,
     p_cell,
-    plain,
+    spaced,
     table,
 )
 from termfold.render.wording import counted, measure_name
@@ -131,7 +131,7 @@ def similarity_view(outcome: Outcome[SimilarityResult]) -> View:
         ]
     fields += [
         Field("Sent as", "words", lambda row: sent_as.get(ids[row])),
-        Field("Notes", "text", lambda row: plain(", ".join(result.flags.get(ids[row], [])))),
+        Field("Notes", "text", lambda row: spaced(", ".join(result.flags.get(ids[row], [])))),
     ]
     return View(
         analysis=measure_name(result),
@@ -145,6 +145,6 @@ def records_view(outcome: Outcome[Result]) -> View:
     """For a result that has no view of its own."""
     columns, name = main_table(outcome.result).columns(outcome.result), type(outcome.result).__name__
     texts = [
-        Column(plain(title), "text", "", [*map(str, cells.to_pylist())]) for title, cells in columns.items()
+        Column(spaced(title), "text", "", [*map(str, cells.to_pylist())]) for title, cells in columns.items()
     ]
     return View(analysis=name, headline=name, facts=[], tables=[Listing(name, texts, False, False)])

@@ -1,14 +1,14 @@
 """The view of the few terms that explain each list."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
-from termfold.model.clustering import InList, Member
 from termfold.model.outcome import Outcome
 from termfold.model.themes import Support, ThemeCluster, Themes
 from termfold.render.report.elements import Fact, Field, Listing, View, organism_facts, p_cell, table
 from termfold.render.report.members import FLAGS, LABEL_P, cards_of, member_tables
 from termfold.render.report.terms import EFFECT_FIELDS, GENES_FIELDS, lists_table
-from termfold.render.wording import counted
+from termfold.render.theme_rows import ThemeRow, theme_rows
+from termfold.render.wording import summary
 
 _MEASURES: list[Field[Support | ThemeCluster]] = [
     Field(
@@ -25,23 +25,6 @@ _MEASURES: list[Field[Support | ThemeCluster]] = [
         "What it adds to the other themes: the log-likelihood ratio of the genes that only it has.",
     ),
 ]
-
-
-class _InOneList(NamedTuple):
-    """A theme, as one list has it."""
-
-    name: str | None
-    theme: ThemeCluster
-    support: Support | ThemeCluster
-    term: InList | Member
-
-    @property
-    def genes(self) -> list[str]:
-        return self.support.genes
-
-    @property
-    def nes(self) -> float | None:
-        return self.term.nes
 
 
 def themes_view(outcome: Outcome[Themes]) -> View:
@@ -71,7 +54,7 @@ def themes_view(outcome: Outcome[Themes]) -> View:
 
 def _headline(result: Themes) -> str:
     if result.clusters:
-        return f"{counted(len(result.terms), 'term')} in {counted(len(result.clusters), 'theme')}"
+        return summary(result)
     is_tested = result.gene_lists and not any(each.significant_terms for each in result.gene_lists)
     return "No term is enriched" if is_tested else "No theme was found"
 
@@ -88,25 +71,19 @@ def _overview(result: Themes) -> Listing:
 
 
 def _themes(result: Themes) -> Listing:
-    members = {member.id: member for member in result.terms}
-
-    def row(name: str, theme: ThemeCluster) -> _InOneList:
-        term = members[theme.label_term]
-        if name in theme.by_list:
-            return _InOneList(name, theme, theme.by_list[name], term.by_list[name])
-        return _InOneList(None, theme, theme, term)
-
-    fields: list[Field[_InOneList]] = [
-        Field("List", "list", lambda each: each.name),
+    fields: list[Field[ThemeRow]] = [
+        Field("List", "list", lambda each: each.list_name),
         Field("Theme", "cluster", lambda each: str(each.theme.id)),
         Field("Name", "name", lambda each: each.theme.label),
         Field("Id", "id", lambda each: each.theme.label_term),
         *(field.of(lambda each: each.support) for field in _MEASURES),
-        Field("p", "p", lambda each: p_cell(each.term.p_value, each.term.log10_p), "Its own, in this list."),
-        *(field.of(lambda each: each.term) for field in EFFECT_FIELDS),
-        Field("Terms", "count", lambda each: each.theme.counts.get(each.name or "", each.theme.size)),
+        Field(
+            "p", "p", lambda each: p_cell(each.found.p_value, each.found.log10_p), "Its own, in this list."
+        ),
+        *(field.of(lambda each: each.found) for field in EFFECT_FIELDS),
+        Field("Terms", "count", lambda each: each.theme.counts.get(each.list_name or "", each.theme.size)),
         *GENES_FIELDS,
         FLAGS.of(lambda each: each.theme),
     ]
-    rows = [row(name, result.clusters[at - 1]) for name, ids in result.by_list.items() for at in ids]
+    rows = theme_rows(result)
     return table("Themes", rows, fields, in_cards=len(rows) > len(result.clusters))

@@ -24,7 +24,7 @@ def most_columns(sheet: Sheet) -> int:
     return int(sheet.span(480) / NARROWEST)
 
 
-class Grid:
+class ListGrid:
     """Writes the names of the rows and columns, and tells where the cells are."""
 
     def __init__(self, sheet: Sheet, shown: Selection, pitch: float) -> None:

@@ -79,6 +79,13 @@ class Axis:
             sheet.text(left - 4, y, number(tick), QUIET, "right")
 
 
+def value_axis(sheet: Sheet, box: Box, values: Matrix) -> Axis:
+    """Draws the vertical axis of a plot of these values, which reaches to 0."""
+    axis = Axis.tight(min(values.min(), 0), max(values.max(), 0), box.bottom, box.y)
+    axis.upright(sheet, box.x, box.right)
+    return axis
+
+
 class Key(Protocol):
     """One entry of a legend."""
 

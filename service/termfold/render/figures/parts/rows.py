@@ -41,7 +41,7 @@ class Rows(Protocol):
         """At least the `most` best of each. A term is the same row in all."""
 
 
-class TermRows:
+class EnrichedRows:
     def __init__(self, result: EnrichResult) -> None:
         self._terms = result.terms
         self._positions: dict[str, list[int]] = defaultdict(list)

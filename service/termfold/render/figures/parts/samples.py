@@ -33,7 +33,7 @@ from termfold.render.figures.parts.placement import evenly
 from termfold.render.figures.parts.sheet import Box, Sheet
 from termfold.render.figures.parts.text import QUIET, SMALL, Font
 from termfold.render.gene_wording import label_term
-from termfold.render.wording import counted, number
+from termfold.render.wording import counted, level_text, not_shown, number
 
 Z_RAMP = Ramp(EXPRESSION, -2, 2)
 Z_KEY = RampKey("Expression, z-score", Z_RAMP, below=True, above=True)
@@ -75,7 +75,7 @@ def ordered(samples: Samples, by: str) -> Samples:
 def grouped(values: Sequence[str | float | None]) -> dict[str, NDArray[np.intp]]:
     """The samples of each group of an annotation that was tested. Many numbers are cut into thirds."""
     if levels := group_levels(values):
-        names = distinct_names([level if isinstance(level, str) else number(level) for level in levels])
+        names = distinct_names([*map(level_text, levels)])
         place: dict[object, int] = {level: at for at, level in enumerate(levels)}
         groups = np.array([place.get(value, -1) for value in values])
     else:
@@ -151,9 +151,7 @@ def _track(
     others = [level for level in tally if level not in commonest]
     if len(others) == 1:
         colours[others.pop()] = GREY
-    swatches = [
-        (level if isinstance(level, str) else number(level), colour) for level, colour in colours.items()
-    ]
+    swatches = [(level_text(level), colour) for level, colour in colours.items()]
     if others:
         swatches.append((counted(len(others), "other"), GREY))
     if None in values:
@@ -201,5 +199,4 @@ def heatmap_width(samples: Samples) -> float:
 
 
 def tracks_note(samples: Samples) -> str:
-    more = len(samples.annotations) - _MOST_TRACKS
-    return f"Not shown: {counted(more, 'more sample annotation')}." if more > 0 else ""
+    return not_shown(len(samples.annotations) - _MOST_TRACKS, "more sample annotation")

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import zip_longest
+from typing import TypeVar
 
+from termfold.errors import Invalid
 from termfold.model.clustering import Clustering
 from termfold.model.enrichment import EnrichResult
+from termfold.model.transfer import OutputOptions
 from termfold.render.figures.parts.findings import Finding
 from termfold.render.figures.parts.list_names import a_few_lists
-from termfold.render.figures.parts.rows import ClusterRows, Row, Rows, TermRows
-from termfold.render.wording import counted, dotted, group_noun, left_out, summary
+from termfold.render.figures.parts.rows import ClusterRows, EnrichedRows, Row, Rows
+from termfold.render.wording import counted, dotted, group_noun, left_out, not_shown, summary
 
+T = TypeVar("T")
 Listed = Clustering | EnrichResult
 
 
@@ -25,8 +29,9 @@ def shown_lists(rows: Rows, most: int) -> list[str]:
 def list_notes(rows: Rows, shown: Sequence[str]) -> Iterator[str]:
     if empty := [name for name in rows.names if name not in rows.best]:
         yield f"Nothing to show for {a_few_lists(empty)}."
-    if more := len(rows.best.keys() - shown):
-        yield f"Not shown: {counted(more, 'other list')}, whose best terms are no better than these."
+    yield not_shown(
+        len(rows.best.keys() - shown), "other list", ", whose best terms are no better than these"
+    )
 
 
 class Selection:
@@ -37,7 +42,7 @@ class Selection:
 
     def __init__(self, result: Listed, top: int | None, most_lists: int, repeats: bool = False) -> None:
         self.result, self._terms = result, len({term.id for term in result.terms})
-        self._all: Rows = TermRows(result) if isinstance(result, EnrichResult) else ClusterRows(result)
+        self._all: Rows = EnrichedRows(result) if isinstance(result, EnrichResult) else ClusterRows(result)
         self.noun = "term" if isinstance(result, EnrichResult) else group_noun(result)
         self.lists = shown_lists(self._all, most_lists)
         self.ways = {name: self._all.best[name].direction for name in self.lists if name in self._all.best}
@@ -68,8 +73,7 @@ class Selection:
     def notes(self) -> Iterator[str]:
         numbers = [row.number for row in self.rows]
         if isinstance(self.result, EnrichResult):
-            if more := self._terms - len(self.rows):
-                yield f"Not shown: {counted(more, 'other term')}."
+            yield not_shown(self._terms - len(self.rows), "other term")
         else:
             if len(set(numbers)) < len(numbers):
                 yield f"Terms with the same number are parts of one {self.noun}."
@@ -111,3 +115,11 @@ def _take_turns(ranked: Mapping[str, list[Row]], top: int, repeats: bool) -> dic
             rows.add(row)
             taken[name].append(row)
     return {name: _together(rows) for name, rows in taken.items()}
+
+
+def chosen_cluster(clusters: Sequence[T], options: OutputOptions, noun: str) -> T:
+    """The one that a figure of a single cluster is about."""
+    if (wanted := options.cluster or 1) > len(clusters):
+        detail = f"There is no {noun} {wanted}. Choose from 1 to {len(clusters)}."
+        raise Invalid("unknown_cluster", detail, "/cluster")
+    return clusters[wanted - 1]

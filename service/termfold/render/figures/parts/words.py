@@ -118,11 +118,8 @@ class Words:
         bounds: dict[str, float] = {}
         for term in self.result.terms:
             for name, row in term.by_list.items() or [(NO_LIST, term)]:
-                if (
-                    bounds.get(name, strength(SIGNIFICANT_P))
-                    < (value := strength(row.p_value, row.log10_p))
-                    < math.inf
-                ):
+                value = strength(row.p_value, row.log10_p)
+                if bounds.get(name, strength(SIGNIFICANT_P)) < value < math.inf:
                     bounds[name] = value
         return bounds
 
