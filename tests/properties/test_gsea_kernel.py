@@ -1,6 +1,9 @@
 """Preranked GSEA, against its definition, plain permutations and the tails that are known exactly."""
 
 import math
+import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -203,3 +206,19 @@ def test_no_sets_give_no_results():
 def test_scores_must_be_finite_and_fall(scores):
     with pytest.raises(ValueError, match="finite"):
         run(np.array(scores, float), np.eye(3, dtype=bool))
+
+
+def test_the_process_that_compiles_the_tilts_gets_the_digits_of_those_that_load_them(tmp_path):
+    """A last digit changes which sets are drawn, and with them the third digit of an NES."""
+    script = """
+import numpy as np
+from termfold.kernels.gsea.tilts import best_tilts
+rng = np.random.default_rng(0)
+widths, weights = rng.integers(1, 200, 150) * 1.0, np.sort(rng.exponential(size=150))[::-1].copy()
+for depth in 1.0, 10.0, 50.0:
+    print([each.tolist() for each in best_tilts(widths, weights, 40, depth, np.arange(5, 100, 10))])
+"""
+    command, variables = [sys.executable, "-c", script], os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    compiling, loading = (subprocess.check_output(command, env=variables) for _ in range(2))
+    assert any(tmp_path.iterdir())
+    assert compiling == loading

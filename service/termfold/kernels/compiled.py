@@ -36,8 +36,12 @@ def kernel(function: F) -> F:
 
 
 def summing_kernel(function: F) -> F:
-    """A kernel whose sums may be reordered, so that they vectorise."""
-    return _compiled(function, fastmath={"reassoc", "nsz"})
+    """A kernel whose sums may be reordered, so that they vectorise.
+
+    Other kernels inline it. Or the process that compiles them would call the first copy of its code, and
+    later ones a cached copy that was optimised again, and sums in another order.
+    """
+    return _compiled(function, fastmath={"reassoc", "nsz"}, forceinline=True)
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]
