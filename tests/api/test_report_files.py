@@ -6,6 +6,9 @@ import httpx
 import numpy as np
 import pytest
 
+from termfold.analyses import examples
+from termfold.model.transfer import OutputOptions
+from termfold.render.figures.choice import draw
 from termfold.render.report import gene_tree, report_policy
 from termfold.render.report.elements import p_cell
 from termfold.render.report.methods import methods_of
@@ -72,6 +75,27 @@ def test_the_methods_say_what_was_done_and_no_more():
     assert "average linkage" in methods_of(analyse("compress", genes=GENES, values=VALUES)).steps
     given = analyse("compress", genes=GENES, values=VALUES, linkage=chain)
     assert "average linkage" not in methods_of(given).steps
+
+
+def test_the_methods_of_themes_tell_how_each_list_was_folded():
+    bare = [{"id": term["id"], "list": "bare"} for term in examples.TERMS]
+    steps = methods_of(analyse("themes", terms=[*examples.TERMS, *bare])).steps
+    assert "each list without genes were clustered by binary cut" in steps
+    assert "each list with genes were reduced to themes" in steps
+    assert "likelihood" not in methods_of(analyse("themes", terms=bare)).steps
+
+
+@pytest.mark.parametrize("max_p", [0, 1e-5])
+def test_max_p_cuts_the_terms_of_genes_and_the_methods_say_so(max_p):
+    outcome = analyse("themes", genes=examples.GENES, max_p=max_p)
+    assert all(term.p_value <= max_p for term in outcome.result.terms)
+    assert "not_significant" in {each.reason for each in outcome.result.unplaced}
+    assert f"Terms with p ≤ {max_p:g} were kept." in methods_of(outcome).steps
+
+
+def test_figures_call_your_own_matrix_plain_similarity():
+    outcome = analyse("binary_cut", terms=["a", "b"], matrix=[[1, 0.5], [0.5, 1]])
+    assert b">Similarity</text>" in draw(outcome, OutputOptions()).save("svg")
 
 
 def test_neighbouring_samples_share_a_column_of_a_very_large_matrix(monkeypatch):

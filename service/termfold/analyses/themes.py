@@ -39,7 +39,8 @@ def _of_genes(request: ThemesRequest, context: Context) -> Outcome[Themes]:
     enriched = enrich(request, context, with_fetched=True)
     found = enriched.result
     context = replace(context, reference=context.reference.annotated_by(found.provenance.annotations or ""))
-    outcome = fold(found.terms, request.max_p or 1.0, context, enriched.ranked_sets)
+    max_p = 1.0 if request.max_p is None else request.max_p
+    outcome = fold(found.terms, max_p, context, enriched.ranked_sets)
     names = [each.name for each in found.lists]
     by_list = outcome.result.by_list
     result = msgspec.structs.replace(

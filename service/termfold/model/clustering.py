@@ -18,6 +18,7 @@ from termfold.model.terms import Direction, SimilarityRequest, TermRequest
 
 SplitterName = Literal["pam", "kmeans", "ward", "best"]
 DEFAULT_CUTOFF = 0.85
+OWN_MATRIX = "own_matrix"  # the measure in force when the caller brings the similarities
 LARGE_CLUSTER = 5  # terms
 MOST_LIST_COLUMNS = 100  # past so many lists, tables have no column for each
 Label = int | str

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from termfold.model.clustering import Clustering
+from termfold.model.clustering import OWN_MATRIX, Clustering
 from termfold.model.common import Keyword, Result
 from termfold.model.terms import BROAD
 from termfold.model.themes import Themes
@@ -79,7 +79,12 @@ def level_text(level: str | float) -> str:
 def measure_name(result: Result) -> str:
     options = result.provenance.options
     measure = "kappa" if "min_kappa" in options else options.get("measure")
-    irregular = {None: "Similarity", "kappa": "Kappa", "xgrasm": "XGraSM similarity"}
+    irregular = {
+        None: "Similarity",
+        OWN_MATRIX: "Similarity",
+        "kappa": "Kappa",
+        "xgrasm": "XGraSM similarity",
+    }
     return irregular.get(measure, f"{str(measure).title()} similarity")
 
 

@@ -13,12 +13,12 @@ from termfold.analyses.terms.measures import SEMANTIC
 from termfold.analyses.terms.releases import best_release
 from termfold.analyses.terms.term_lookup import AMBIGUOUS, find_by_id, find_by_name, why_missing
 from termfold.errors import Invalid, a_few, check_limit
+from termfold.model.clustering import OWN_MATRIX
 from termfold.model.common import Notice, Reason, Unplaced
 from termfold.model.terms import Term, TermRequest
 from termfold.reference.catalog import Reference
 from termfold.reference.ontology import Ontology
 
-OWN_MATRIX = "own_matrix"
 BY_GENES = "gene_sets"  # the namespace of terms from elsewhere, under a semantic measure
 
 

@@ -26,10 +26,10 @@ from termfold.analyses.terms.information_content import (
 )
 from termfold.analyses.terms.measures import OVERLAP, SEMANTIC
 from termfold.analyses.terms.own_matrix import own_matrix
-from termfold.analyses.terms.placement import BY_GENES, OWN_MATRIX, Placement, place
+from termfold.analyses.terms.placement import BY_GENES, Placement, place
 from termfold.kernels.compiled import Floats, Indices, Mask
 from termfold.kernels.scores import groups_of
-from termfold.model.clustering import MatrixRequest
+from termfold.model.clustering import OWN_MATRIX, MatrixRequest
 from termfold.model.common import Notice, Result
 from termfold.model.outcome import Outcome, Use
 from termfold.model.terms import ContentKind, TermRequest

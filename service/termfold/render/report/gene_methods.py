@@ -31,21 +31,23 @@ def enrichment(outcome: Outcome[EnrichResult]) -> Iterator[str]:
 
 def themes(outcome: Outcome[Themes]) -> Iterator[str]:
     result = outcome.result
+    is_mixed = outcome.matrix is not None and any(each.weight is not None for each in result.clusters)
     if outcome.matrix is not None:
         yield from similarity(outcome)
         yield (
-            f"The terms of each list were clustered by binary cut ({GU}), and large clusters were divided "
-            "around their most significant terms, which name the themes."
+            f"The terms of each list{' without genes' * is_mixed} were clustered by binary cut ({GU}), and "
+            "large clusters were divided around their most significant terms, which name the themes."
         )
-        return
-    yield from (
-        _gene_tests(result, result.gene_lists) if result.gene_lists else kept_terms(result.provenance.options)
-    )
+        if not is_mixed:
+            return
+    else:
+        yield from _gene_tests(result, result.gene_lists) if result.gene_lists else ()
+        yield from kept_terms(result.provenance.options)
     cuts = ", counting hits in the outer 3% and then 20% of the ranking" if outcome.ranked_sets else ""
     yield (
-        "The significant terms of each list were reduced to themes: terms that remain enriched, by a "
-        f"binomial likelihood ratio, once the genes of the other themes are accounted for{cuts}. Terms with "
-        "over 5% of the annotated genes name a theme only where no other can."
+        f"The significant terms of each list{' with genes' * is_mixed} were reduced to themes: terms that "
+        "remain enriched, by a binomial likelihood ratio, once the genes of the other themes are accounted "
+        f"for{cuts}. Terms with over 5% of the annotated genes name a theme only where no other can."
     )
 
 
