@@ -71,11 +71,8 @@ function ruleOf({ type, items, ...limits }) {
 
 // The field keeps its value in `values`, and then calls `changed`.
 export function fieldOf(option, values, changed) {
-  const [id, label, rule] = [
-    `${changed ? "option" : "figure"}-${option.name}`,
-    labelOf(option.name),
-    ruleOf(option.schema),
-  ];
+  const id = `${changed ? "option" : "figure"}-${option.name}`;
+  const [label, rule] = [labelOf(option.name), ruleOf(option.schema)];
   const [node, read] = control(option, values.get(option.name));
   Object.assign(node, { id, ariaLabel: label }).setAttribute("aria-describedby", `${id}-help`);
   if (rule) node.dataset.rule = `${label} must be ${rule}.`;

@@ -1,5 +1,5 @@
 // The page's state: the files, the analysis and its options. Any change to them draws the report again.
-import { button, el } from "../../../render/report/static/dom.js";
+import { button, byId, el } from "../../../render/report/static/dom.js";
 import { analysesFor, callsOf } from "./analyses.js";
 import { showFiles, sortsOf, UNKNOWN, withNew } from "./files.js";
 import { listenForInput } from "./inputs.js";
@@ -10,7 +10,6 @@ import { fetchReports, inspected } from "./run.js";
 import { serviceInfo } from "./service.js";
 import { showCode, showDownloads } from "./sheets.js";
 
-const byId = (id) => document.getElementById(id);
 const isNarrow = () => matchMedia("(max-width: 56rem)").matches;
 const state = { files: [], analysis: null, values: new Map() };
 let service; // known once there is a file
@@ -109,10 +108,8 @@ async function withReport(action) {
 function holdClick(event) {
   if (!byId("stage").ariaBusy) return;
   event.stopPropagation();
-  const [label, panel] = [
-    event.target.closest("button")?.textContent,
-    event.target.closest(".panel")?.classList[0],
-  ];
+  const label = event.target.closest("button")?.textContent;
+  const panel = event.target.closest(".panel")?.classList[0];
   const isSame = (each) => each.textContent === label;
   if (label?.startsWith("Save"))
     withReport(({ root }) => [...root.querySelectorAll(`.${panel} button`)].find(isSame)?.click());

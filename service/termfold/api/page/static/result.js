@@ -1,12 +1,10 @@
 // The reports on show, and the files that can be saved of them.
-import { button, el, fill } from "../../../render/report/static/dom.js";
+import { button, byId, el, fill } from "../../../render/report/static/dom.js";
 import { aboutOf, startReport } from "../../../render/report/static/report.js";
 import { saveFile } from "../../../render/report/static/save.js";
 import { startJob } from "./job.js";
 import { fetchFile, stemOf } from "./run.js";
 import { inOwnWords, reveal } from "./words.js";
-
-const byId = (id) => document.getElementById(id);
 
 function fileName(calls, { format, figure, cluster, show_sparse }) {
   const words = [stemOf(calls), calls.at(-1).operation.name, figure, cluster, show_sparse && "sparse"];

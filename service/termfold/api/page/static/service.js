@@ -5,7 +5,7 @@ let apiKey = ""; // in memory only
 
 export const usesKey = () => apiKey !== "";
 
-export class Problem extends Error {
+class Problem extends Error {
   constructor(status, { detail, code, pointer }) {
     super(detail);
     Object.assign(this, { status, code, pointer });

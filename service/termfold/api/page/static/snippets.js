@@ -3,14 +3,10 @@ import { urlOf } from "./analyses.js";
 
 const shell = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 // A JSON string is a Python string too.
-const python = (value) =>
-  typeof value === "boolean"
-    ? value
-      ? "True"
-      : "False"
-    : Array.isArray(value)
-      ? `[${value.map(python).join(", ")}]`
-      : JSON.stringify(value);
+function python(value) {
+  if (typeof value === "boolean") return value ? "True" : "False";
+  return Array.isArray(value) ? `[${value.map(python).join(", ")}]` : JSON.stringify(value);
+}
 // To curl, a comma or semicolon ends a file's name unless it is quoted, and a lone dash is standard input.
 const curlName = (name, folder = "") =>
   /^\w[\w.-]*$/.test(name) ? name : `"${folder}${name.replace(/["\\]/g, "\\$&")}"`;

@@ -2,7 +2,7 @@
 import { count, factList, named } from "./cells.js";
 import { button, copyButton, el, fill } from "./dom.js";
 import { cardTitle, pictureOf, saveButtons } from "./figure.js";
-import { keysOf, rowsOf } from "./search.js";
+import { cellsOf, keysOf, rowsOf } from "./search.js";
 import { tableOf } from "./table.js";
 
 const GENES_SHOWN = 2000;
@@ -30,7 +30,7 @@ function genesPart(card, found, symbols) {
 // The rows that a search found come first, and then the best.
 function tablePart(table, card, found, view) {
   const marked = new Set(found?.rows.get(table));
-  const p = table.ranks ?? table.columns.find(({ kind }) => kind === "p")?.cells ?? [];
+  const p = table.ranks ?? cellsOf(table, "p") ?? [];
   const rows = rowsOf(table)
     .filter((row) => keysOf(table, row)[0] === card.key)
     .sort((a, b) => marked.has(b) - marked.has(a) || (p[a] ?? 1) - (p[b] ?? 1));

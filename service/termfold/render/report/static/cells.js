@@ -9,6 +9,11 @@ export const isNumeric = (kind) => NUMERIC.has(kind);
 export const count = (value) => value.toLocaleString("en");
 export const counted = (value, noun) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
 
+// The rows from `start` up to `end` that are on show, such as "26–50 of 80 rows".
+export const rangeOf = (start, end, total, noun) =>
+  (end - start < total ? `${count(start + 1)}–${count(end)} of ` : "") + counted(total, noun);
+export const naturalOrder = new Intl.Collator("en", { numeric: true }).compare;
+
 // A p-value below the smallest float comes as text, and so does the tick that stands for none.
 function pValue(value) {
   if (value === 0) return el("span", { title: "Given as 0: too small for the tool to tell" }, "≈ 0");

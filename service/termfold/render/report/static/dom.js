@@ -16,6 +16,8 @@ export function fill(node, ...children) {
   for (const child of children.flat(Infinity)) if (child != null && child !== false) node.append(child);
 }
 
+export const byId = (id) => document.getElementById(id);
+
 export function button(label, click, attributes = {}) {
   return el("button", { type: "button", click, ...attributes }, label);
 }

@@ -5,8 +5,8 @@ const GENES = new Set(["gene", "genes"]);
 const lower = (text) => text.toLowerCase();
 
 export const rowsOf = (table) => [...table.columns[0].cells.keys()];
-export const keysOf = (table, row) =>
-  [table.columns.find((column) => column.kind === "cluster")?.cells[row] ?? []].flat();
+export const cellsOf = (table, kind) => table.columns.find((column) => column.kind === kind)?.cells;
+export const keysOf = (table, row) => [cellsOf(table, "cluster")?.[row] ?? []].flat();
 
 // The distinct values in columns of each sort, with every spelling in lower case.
 function indexOf({ tables, overview, symbols }) {
@@ -78,7 +78,7 @@ export function search(view, text) {
 // The first table sums up the clusters. It gains those that hold a match elsewhere, unless a list is named.
 // The overview keeps the lists of its rows.
 function summarise({ tables: [summary], overview }, found) {
-  const listOf = (table, row) => table.columns.find(({ kind }) => kind === "list")?.cells[row];
+  const listOf = (table, row) => cellsOf(table, "list")?.[row];
   const widen = (table, also) => {
     const rows = new Set(found.rows.get(table));
     found.rows.set(

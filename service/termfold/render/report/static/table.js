@@ -1,18 +1,17 @@
 // A table that sorts, shows a page at a time, and saves itself.
-import { chip, count, counted, firstOf, isNumeric, shown } from "./cells.js";
+import { chip, firstOf, isNumeric, naturalOrder, rangeOf, shown } from "./cells.js";
 import { button, el, fill } from "./dom.js";
 import { saveCsv } from "./save.js";
 import { keysOf } from "./search.js";
 
 const CHIPS_SHOWN = 12;
-const collator = new Intl.Collator("en", { numeric: true });
 
 // Lists sort by their length. Blanks come last in either direction.
 function sortedRows(rows, { kind, cells }, direction, symbols) {
   const isList = kind !== "cluster" && cells.some(Array.isArray);
   const text = (cell) => symbols.get(cell) ?? String(cell);
   const key = isNumeric(kind) ? (cell) => Number(cell) || 0 : isList ? (items) => items.length : text;
-  const compare = isNumeric(kind) || isList ? (a, b) => a - b : collator.compare;
+  const compare = isNumeric(kind) || isList ? (a, b) => a - b : naturalOrder;
   const blank = (row) => cells[row] == null;
   return [...rows].sort(
     (a, b) => blank(a) - blank(b) || (blank(a) ? 0 : direction * compare(key(cells[a]), key(cells[b]))),
@@ -62,8 +61,7 @@ export function tableOf(table, rows, view, { pageSize = 25, name = table.title, 
     page = Math.max(0, Math.min(wanted, pages - 1));
     const visible = order.slice(page * pageSize, (page + 1) * pageSize);
     fill(body, visible.map(line));
-    const span = `${count(page * pageSize + 1)}–${count(page * pageSize + visible.length)} of `;
-    range.textContent = (pages > 1 ? span : "") + counted(rows.length, "row");
+    range.textContent = rangeOf(page * pageSize, page * pageSize + visible.length, rows.length, "row");
     previous.ariaDisabled = page === 0;
     next.ariaDisabled = page >= pages - 1;
   }

@@ -9,18 +9,8 @@ export function tooltipIn(parent, symbols) {
   parent.append(node);
   return {
     show({ clientX, clientY }, title, facts) {
-      fill(
-        node,
-        el("b", {}, title),
-        el(
-          "dl",
-          {},
-          factList(
-            facts.filter(([, kind]) => kind !== "profile"),
-            symbols,
-          ),
-        ),
-      );
+      const told = facts.filter(([, kind]) => kind !== "profile");
+      fill(node, el("b", {}, title), el("dl", {}, factList(told, symbols)));
       node.hidden = false;
       const place = (at, size, room) =>
         `${Math.max(4, at + GAP + size < room ? at + GAP : at - GAP - size)}px`;

@@ -1,4 +1,5 @@
 // What the colours of the gene tree's heatmap and tracks stand for.
+import { naturalOrder } from "./cells.js";
 import { el } from "./dom.js";
 
 const MOST_NUMBERS = 6; // that each get a swatch
@@ -15,7 +16,7 @@ const ramp = (low, colours, high) =>
 
 function trackKey({ values, colours }) {
   const colourOf = new Map(values.map((value, at) => [value, colours[at]]));
-  const levels = [...colourOf.keys()].sort(new Intl.Collator("en", { numeric: true }).compare);
+  const levels = [...colourOf.keys()].sort(naturalOrder);
   // A column that averages several samples has all their values, and the colour of the first.
   const single = levels.filter((level) => !levels.includes(level.split(", ")[0]) || !level.includes(", "));
   const numbers = single.filter(Boolean).sort((a, b) => parseFloat(a) - parseFloat(b));

@@ -173,11 +173,6 @@ export function paintTree(canvas, tree, frame, cards, found) {
   pen.clip();
   paintBranches(pen, tree, frame);
   paintHeatmap(pen, tree, frame);
-  paintNames(
-    pen,
-    tree,
-    frame,
-    cards.filter((card) => !card.key.startsWith("S")),
-    found,
-  );
+  const clusters = cards.filter((card) => !card.key.startsWith("S"));
+  paintNames(pen, tree, frame, clusters, found);
 }

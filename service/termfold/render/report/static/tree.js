@@ -1,5 +1,5 @@
 // The tree of all genes, which zooms from the whole matrix down to single rows.
-import { count, counted } from "./cells.js";
+import { count, rangeOf } from "./cells.js";
 import { button, el } from "./dom.js";
 import { cardTitle } from "./figure.js";
 import { unpackBytes, unpackJson } from "./packed.js";
@@ -33,8 +33,7 @@ export async function geneTree(section, open, symbols) {
     const size = Math.round(Math.min(total, Math.max(to - from, FEWEST_ROWS)));
     const start = Math.round(Math.max(0, Math.min((from + to - size) / 2, total - size)));
     rows = [start, start + size];
-    range.textContent =
-      (size < total ? `${count(start + 1)}–${count(start + size)} of ` : "") + counted(total, "gene");
+    range.textContent = rangeOf(...rows, total, "gene");
     if (!canvas.clientWidth) return;
     const width = canvas.clientWidth;
     frame = frameOf(tree, rows, {
