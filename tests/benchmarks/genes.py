@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 from scipy.cluster.hierarchy import linkage
 
-from termfold.kernels.correlation_tree import correlation_tree
+from termfold.kernels.gene_tree.correlation_tree import correlation_tree
 from termfold.model.common import Request
 from termfold.reference.catalog import OwnReference, open_catalog
 from tests.benchmarks.timing import Row, median_seconds, peak_memory

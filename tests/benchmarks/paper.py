@@ -16,7 +16,7 @@ from msgspec.structs import asdict
 from termfold.analyses.rivals.methods import AS_PUBLISHED, BINARY_CUT, RIVALS
 from termfold.errors import Refusal
 from termfold.formats.envelope import Part
-from termfold.kernels.splitters import SPLITTERS
+from termfold.kernels.splitting.splitters import SPLITTERS
 from termfold.model.common import Request
 from termfold.reference.catalog import OwnReference, open_catalog
 from termfold.settings import Settings

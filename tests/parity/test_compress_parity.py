@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy.cluster.hierarchy import linkage
 
-from termfold.kernels.correlation_tree import correlation_tree
+from termfold.kernels.gene_tree.correlation_tree import correlation_tree
 from tests.readers.support import run
 from tests.support import analyse
 

@@ -12,14 +12,14 @@ from scipy.cluster.hierarchy import fcluster, is_valid_linkage, leaves_list, lin
 from scipy.stats import hypergeom
 
 from termfold.kernels import compiled
-from termfold.kernels import correlation_tree as tree_module
-from termfold.kernels.correlation_tree import correlation_tree
-from termfold.kernels.dendrogram import Dendrogram
+from termfold.kernels.gene_tree import correlation_tree as tree_module
+from termfold.kernels.gene_tree.correlation_tree import correlation_tree
+from termfold.kernels.gene_tree.dendrogram import Dendrogram
+from termfold.kernels.gene_tree.neighbours import LISTED, neighbours_of, neighbours_of_all
+from termfold.kernels.gene_tree.profiles import standardized
+from termfold.kernels.gene_tree.short_products import COLUMNS, multiply, pack
+from termfold.kernels.gene_tree.sketch import doubt, sketched
 from termfold.kernels.hypergeometric import log_chance_of_any, log_factorials, log_tails
-from termfold.kernels.neighbours import LISTED, neighbours_of, neighbours_of_all
-from termfold.kernels.profiles import standardized
-from termfold.kernels.short_products import COLUMNS, multiply, pack
-from termfold.kernels.sketch import doubt, sketched
 
 seeds = st.integers(0, 2**32 - 1)
 

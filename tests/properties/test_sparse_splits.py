@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from scipy.linalg import block_diag
 from scipy.spatial.distance import cdist
 
-from termfold.kernels.binary_cut import SplitTree
-from termfold.kernels.gram import Gram
-from termfold.kernels.sparse_costs import sparse_costs
-from termfold.kernels.sparse_gram import SparseGram
-from termfold.kernels.splitters import SPLITTERS
+from termfold.kernels.splitting.binary_cut import SplitTree
+from termfold.kernels.splitting.gram import Gram
+from termfold.kernels.splitting.sparse_costs import sparse_costs
+from termfold.kernels.splitting.sparse_gram import SparseGram
+from termfold.kernels.splitting.splitters import SPLITTERS
 from termfold.kernels.traversal import preorder
 from tests.oracles import terms as oracle
 

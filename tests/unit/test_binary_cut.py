@@ -7,10 +7,10 @@ import pytest
 from sklearn.cluster import AgglomerativeClustering, KMeans
 
 from termfold.errors import Invalid
-from termfold.kernels import gram, medoids
-from termfold.kernels.binary_cut import SplitTree
-from termfold.kernels.gram import Gram
-from termfold.kernels.splitters import SPLITTERS, Splitter
+from termfold.kernels.splitting import gram, medoids
+from termfold.kernels.splitting.binary_cut import SplitTree
+from termfold.kernels.splitting.gram import Gram
+from termfold.kernels.splitting.splitters import SPLITTERS, Splitter
 from tests.oracles import terms as oracle
 from tests.support import analyse
 

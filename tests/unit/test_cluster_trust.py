@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.cluster.hierarchy import linkage
 
-from termfold.kernels.profiles import eigengene, standardized, weakest_without
+from termfold.kernels.gene_tree.profiles import eigengene, standardized, weakest_without
 from termfold.kernels.scale import scale_of
 from tests.unit.test_compress import GENES, compress, planted
 

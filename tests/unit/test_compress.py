@@ -273,7 +273,12 @@ def test_limits_hold(limit, words):
 def test_a_tiny_job_compiles_all_that_a_large_one_needs():
     script = """
 import numpy as np
-from termfold.kernels import correlation_tree, dendrogram, hypergeometric, neighbours, profiles, tally
+from termfold.kernels.gene_tree import correlation_tree
+from termfold.kernels.gene_tree import dendrogram
+from termfold.kernels import hypergeometric
+from termfold.kernels.gene_tree import neighbours
+from termfold.kernels.gene_tree import profiles
+from termfold.kernels import tally
 from tests.support import analyse
 
 def compiled():

@@ -9,7 +9,7 @@ from termfold.analyses.genes.corrections import CORRECTIONS
 from termfold.analyses.genes.expression import NORMALIZATIONS
 from termfold.analyses.genes.strategies import STRATEGIES
 from termfold.analyses.terms.measures import OVERLAP, SEMANTIC
-from termfold.kernels.splitters import SPLITTERS
+from termfold.kernels.splitting.splitters import SPLITTERS
 from termfold.model.clustering import SplitterName
 from termfold.model.compression import NormalizationName, StrategyName
 from termfold.model.enrichment import CorrectionName

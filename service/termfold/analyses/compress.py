@@ -19,8 +19,8 @@ from termfold.analyses.genes.untested import check_some_count, untested_warnings
 from termfold.errors import Invalid, a_few, check_limit
 from termfold.kernels.average_linkage import average_linkage
 from termfold.kernels.compiled import one_blas_thread
-from termfold.kernels.dendrogram import Dendrogram
-from termfold.kernels.profiles import column_correlations
+from termfold.kernels.gene_tree.dendrogram import Dendrogram
+from termfold.kernels.gene_tree.profiles import column_correlations
 from termfold.model.common import Notice, Reason, TreeNode
 from termfold.model.compression import (
     Compression,

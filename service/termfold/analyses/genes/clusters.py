@@ -14,7 +14,7 @@ from termfold.analyses.genes.tested import check_result_size
 from termfold.analyses.genes.testing import SignificantTerms, TermTester
 from termfold.analyses.genes.themes import Labeller
 from termfold.analyses.terms.keywords import Corpus, ontology_corpus
-from termfold.kernels.dendrogram import Dendrogram
+from termfold.kernels.gene_tree.dendrogram import Dendrogram
 from termfold.kernels.traversal import preorder
 from termfold.model.common import TreeNode
 from termfold.model.compression import GeneCluster, SparseCluster, Trait

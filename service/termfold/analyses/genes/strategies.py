@@ -11,7 +11,7 @@ from termfold.analyses.genes.corrections import benjamini_hochberg
 from termfold.analyses.genes.subtrees import Subtrees
 from termfold.analyses.genes.testing import TermTester
 from termfold.kernels.compiled import Floats, Indices, in_parallel
-from termfold.kernels.dendrogram import Dendrogram
+from termfold.kernels.gene_tree.dendrogram import Dendrogram
 from termfold.model.compression import CompressRequest, StrategyName
 from termfold.model.terms import Term
 

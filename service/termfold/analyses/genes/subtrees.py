@@ -11,11 +11,11 @@ import numpy as np
 
 from termfold.analyses.genes.expression import Expression
 from termfold.analyses.genes.own_tree import pruned
-from termfold.kernels import profiles, ties
 from termfold.kernels.arranging import rearranged
 from termfold.kernels.compiled import Floats, Indices, Mask
-from termfold.kernels.correlation_tree import correlation_tree
-from termfold.kernels.dendrogram import Dendrogram
+from termfold.kernels.gene_tree import profiles, ties
+from termfold.kernels.gene_tree.correlation_tree import correlation_tree
+from termfold.kernels.gene_tree.dendrogram import Dendrogram
 
 _HUBS = 10
 _FALLS_APART = 1 / 3

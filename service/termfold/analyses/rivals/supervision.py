@@ -17,8 +17,8 @@ from termfold.analyses.rivals.methods import COPY, MOST_MEMORY, Method
 from termfold.analyses.terms.study import Study
 from termfold.errors import Invalid, TooLarge
 from termfold.kernels.compiled import Floats, Indices
-from termfold.kernels.gram import submatrix
 from termfold.kernels.rivals import NOISE
+from termfold.kernels.splitting.gram import submatrix
 
 _FOR_METHODS = 0.85  # of the time and memory that are left; the rest is for scores and the reply
 _IMPORT_SECONDS = 1.5

@@ -7,7 +7,7 @@ import numpy as np
 from termfold.errors import Invalid, a_few
 from termfold.kernels.checks import NOISE, mend_noise
 from termfold.kernels.compiled import Floats
-from termfold.kernels.gram import submatrix
+from termfold.kernels.splitting.gram import submatrix
 from termfold.model.terms import Term
 
 

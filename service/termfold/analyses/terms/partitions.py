@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from termfold.analyses.terms.scoring import scores_of
 from termfold.analyses.terms.study import Clusterer, Study
-from termfold.kernels.binary_cut import Node, SplitTree
 from termfold.kernels.compiled import Floats, Indices
 from termfold.kernels.scores import Pairs, labels_of, pooled
-from termfold.kernels.splitters import SPLITTERS
+from termfold.kernels.splitting.binary_cut import Node, SplitTree
+from termfold.kernels.splitting.splitters import SPLITTERS
 from termfold.model.clustering import Scores, SplitRequest
 
 

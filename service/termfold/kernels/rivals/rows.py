@@ -1,7 +1,7 @@
 """Most rivals take a row of the matrix as a point, and some must choose their number of clusters."""
 
 from termfold.kernels.compiled import Floats
-from termfold.kernels.gram import condensed_distances
+from termfold.kernels.splitting.gram import condensed_distances
 
 _MOST_CLUSTERS = 100
 

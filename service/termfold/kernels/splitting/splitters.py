@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from termfold.kernels.compiled import Floats, Indices, Mask
-from termfold.kernels.gram import TIE, Gram, condensed_distances
-from termfold.kernels.medoids import lowest, nearer_to_second, pam
-from termfold.kernels.sparse_gram import SparseGram
+from termfold.kernels.splitting.gram import TIE, Gram, condensed_distances
+from termfold.kernels.splitting.medoids import lowest, nearer_to_second, pam
+from termfold.kernels.splitting.sparse_gram import SparseGram
 
 _KMEANS_STARTS, _KMEANS_ROUNDS = 3, 100
 

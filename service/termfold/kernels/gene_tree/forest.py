@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from termfold.kernels.compiled import Floats, Indices, Mask, kernel
-from termfold.kernels.neighbours import LISTED, NOBODY, NOTHING, empty_lists, enlist
-from termfold.kernels.sketch import Sketch, doubt, redraw, sketched
-from termfold.kernels.tournament import enter, new_tournament
+from termfold.kernels.gene_tree.neighbours import LISTED, NOBODY, NOTHING, empty_lists, enlist
+from termfold.kernels.gene_tree.sketch import Sketch, doubt, redraw, sketched
+from termfold.kernels.gene_tree.tournament import enter, new_tournament
 from termfold.kernels.union_find import root_of
 
 

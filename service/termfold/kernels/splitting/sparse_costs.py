@@ -8,8 +8,8 @@ bound it from below, and it is summed only for the norms of the rows that could 
 import numpy as np
 
 from termfold.kernels.compiled import Floats, Indices, kernel, summing_kernel
-from termfold.kernels.gram import distance, tolerance
-from termfold.kernels.sparse_gram import Entries
+from termfold.kernels.splitting.gram import distance, tolerance
+from termfold.kernels.splitting.sparse_gram import Entries
 
 _KNOTS = 6
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from termfold.kernels.compiled import Floats, Indices
-from termfold.kernels.neighbours import LISTED
+from termfold.kernels.gene_tree.neighbours import LISTED
 
 # On 1 − r, which is half a squared distance. Rows within a radius of one are at most two radii apart, so
 # they are nearer to each other than to any row beyond three.

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termfold.kernels.compiled import Floats, Indices, in_parallel, kernel
-from termfold.kernels.short_products import COLUMNS, multiply, pack
-from termfold.kernels.sketch import Sketch
+from termfold.kernels.gene_tree.short_products import COLUMNS, multiply, pack
+from termfold.kernels.gene_tree.sketch import Sketch
 
 LISTED = 24
 NOBODY, NOTHING = -1, -2.0  # an empty place in a list, and its value, which is below every correlation

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termfold.kernels.compiled import Floats, Indices, kernel, summing_kernel
-from termfold.kernels.gram import distance
+from termfold.kernels.splitting.gram import distance
 
 Places = NDArray[np.uint32]
 Rows = tuple[Indices, Places, Floats]  # where each starts, and its columns and values. No starts: too dense

@@ -5,9 +5,9 @@ from functools import cache
 import numpy as np
 
 from termfold.kernels.compiled import Floats, Mask, in_parallel, kernel, summing_kernel
-from termfold.kernels.gram import TIE, Gram, Reals, distance, distances_to, tolerance
-from termfold.kernels.sparse_costs import sparse_costs
-from termfold.kernels.sparse_gram import SparseGram
+from termfold.kernels.splitting.gram import TIE, Gram, Reals, distance, distances_to, tolerance
+from termfold.kernels.splitting.sparse_costs import sparse_costs
+from termfold.kernels.splitting.sparse_gram import SparseGram
 
 _MOST_CONTENDERS = 100
 

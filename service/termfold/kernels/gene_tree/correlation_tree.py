@@ -10,12 +10,12 @@ The cluster with the highest bound merges once a product in double precision att
 import numpy as np
 
 from termfold.kernels.compiled import Floats, Indices, kernel, one_blas_thread, summing_kernel
-from termfold.kernels.forest import Forest, inherit, merge, plant, store
-from termfold.kernels.islands import WIDEST, islands
-from termfold.kernels.neighbours import LISTED, NOBODY, NOTHING, neighbours_of, neighbours_of_all
-from termfold.kernels.profiles import standardized
-from termfold.kernels.sketch import verbatim
-from termfold.kernels.tournament import enter
+from termfold.kernels.gene_tree.forest import Forest, inherit, merge, plant, store
+from termfold.kernels.gene_tree.islands import WIDEST, islands
+from termfold.kernels.gene_tree.neighbours import LISTED, NOBODY, NOTHING, neighbours_of, neighbours_of_all
+from termfold.kernels.gene_tree.profiles import standardized
+from termfold.kernels.gene_tree.sketch import verbatim
+from termfold.kernels.gene_tree.tournament import enter
 
 # Scans are cheaper in batches. The search for more to scan passes over so many clusters, and more per find.
 _BATCH, _PATIENCE, _PATIENCE_PER_FIND = 768, 64, 4

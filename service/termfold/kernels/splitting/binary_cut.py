@@ -11,7 +11,7 @@ import numpy as np
 
 from termfold.kernels.compiled import Floats, Indices, in_parallel, kernel, summing_kernel
 from termfold.kernels.scores import Pairs, difference_score, pairs_within, pooled
-from termfold.kernels.splitters import Basis, Splitter
+from termfold.kernels.splitting.splitters import Basis, Splitter
 
 # A node also opens for a child that does, if it has this share of the cutoff and of its terms in each half.
 _NEAR_CUTOFF, _BALANCED = 0.8, 0.1

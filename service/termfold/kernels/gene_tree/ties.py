@@ -3,8 +3,8 @@
 import numpy as np
 
 from termfold.kernels.compiled import Floats, Indices, Mask, one_blas_thread
-from termfold.kernels.dendrogram import Dendrogram
-from termfold.kernels.profiles import standardized
+from termfold.kernels.gene_tree.dendrogram import Dendrogram
+from termfold.kernels.gene_tree.profiles import standardized
 
 _ROUNDING = 1e-11
 _NODES_AT_ONCE, _ROWS_AT_ONCE = 128, 2048

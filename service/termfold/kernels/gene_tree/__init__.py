@@ -1,0 +1,1 @@
+"""The tree of genes by their correlation: how it grows, its layout, and its subtrees' profiles."""

@@ -1,0 +1,1 @@
+"""Binary cut, and the ways to split a node in two."""
