@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from termfold.model.clustering import Clustering
+from termfold.model.clustering import OWN_MATRIX, Clustering
 from termfold.model.common import Keyword, Result
+from termfold.model.terms import BROAD
 from termfold.model.themes import Themes
 
 MINUS_LOG_P = "−log₁₀ p"
@@ -56,7 +57,7 @@ def nes_text(nes: float, digits: int = 2) -> str:
 
 def marked(name: str, flags: Sequence[str] | None) -> str:
     """A term's name, with a warning if it says little."""
-    return f"{name} (broad)" if "broad" in (flags or ()) else name
+    return f"{name} (broad)" if BROAD in (flags or ()) else name
 
 
 def keyword_text(keywords: Sequence[Keyword], said: str, most: int = 4) -> str:
@@ -66,10 +67,24 @@ def keyword_text(keywords: Sequence[Keyword], said: str, most: int = 4) -> str:
     )
 
 
+def symbols_of(result: Result, genes: Iterable[str]) -> list[str]:
+    return [result.symbols.get(gene, gene) for gene in genes]
+
+
+def level_text(level: str | float) -> str:
+    """A value of an annotation of the samples."""
+    return level if isinstance(level, str) else number(level)
+
+
 def measure_name(result: Result) -> str:
     options = result.provenance.options
     measure = "kappa" if "min_kappa" in options else options.get("measure")
-    irregular = {None: "Similarity", "kappa": "Kappa", "xgrasm": "XGraSM similarity"}
+    irregular = {
+        None: "Similarity",
+        OWN_MATRIX: "Similarity",
+        "kappa": "Kappa",
+        "xgrasm": "XGraSM similarity",
+    }
     return irregular.get(measure, f"{str(measure).title()} similarity")
 
 
@@ -86,3 +101,7 @@ def left_out(sizes: Sequence[int], how: str, noun: str = "term", group: str = "c
     if not sizes:
         return ""
     return f"{how}: {counted(len(sizes), f'other {group}')} with {counted(sum(sizes), noun)}."
+
+
+def not_shown(count: int, noun: str, rest: str = "") -> str:
+    return f"Not shown: {counted(count, noun)}{rest}." if count > 0 else ""
