@@ -219,12 +219,12 @@ def _unite(terms: _Terms, rest: _Rest, rule: Rule) -> bool:
     for term in range(len(alone)):
         alone[term] = log_likelihood_ratio(terms.hits[term], terms.sizes[term], terms.rates[term])
     alone *= terms.hits**rule.reach
-    for term in np.flatnonzero(terms.hits >= rule.sharp * terms.rates * terms.sizes):
-        fragments = np.count_nonzero(shared[:, term] >= within)
+    for sharp in np.flatnonzero(terms.hits >= rule.sharp * terms.rates * terms.sizes):
+        fragments = chosen[shared[:, sharp] >= within]
         # Two dense themes may be all that there is to their parent.
-        fewest = 1 if _evidence(terms, rest, term) > rule.adds else 3
-        if fragments >= fewest and alone[term] > alone[chosen[shared[:, term] >= within]].max():
-            merits[term] = terms.liking[term] * alone[term]
+        fewest = 1 if _evidence(terms, rest, int(sharp)) > rule.adds else 3
+        if len(fragments) >= fewest and alone[sharp] > alone[fragments].max():
+            merits[sharp] = terms.liking[sharp] * alone[sharp]
     best = int(merits.argmax())
     if merits[best] == 0:
         return False
