@@ -127,6 +127,126 @@ def test_markers_are_each_group_s_best_positive_genes_from_the_gene_column():
     assert "table_filtered" in codes(termfold.enrich(both[both.avg_log2FC > 3]))
 
 
+def saved(table, **how):
+    return table.to_csv(**how).encode()
+
+
+def as_perseus(table):
+    names = {"log2FoldChange": "Difference", "padj": "q-value", "stat": "Test statistic"}
+    columns = {f"Student's T-test {new} T_C": table[old] for old, new in names.items()}
+    return pd.DataFrame({"Peptides": 3, "Q-value": 0.001, "Score": 40.5} | columns)
+
+
+def as_proteome_discoverer(table):
+    columns = {"Ratio": 2**table.log2FoldChange, "Ratio Adj. P-Value": table.padj}
+    return pd.DataFrame({f"Abundance {name}: (T) / (C)": values for name, values in columns.items()}).assign(
+        **{"Exp. q-value: Combined": 0.002}
+    )
+
+
+def with_signed_ratios(table):
+    effects = table.log2FoldChange
+    return pd.DataFrame({"FoldChange": np.sign(effects) * 2 ** abs(effects), "FDR": table.padj})
+
+
+def with_volcano_colours(table):
+    return table.assign(group=np.where(table.padj > 0.05, "NS", np.where(table.stat > 0, "Up", "Down")))
+
+
+@pytest.mark.parametrize(
+    "form", [as_perseus, as_proteome_discoverer, with_signed_ratios, with_volcano_colours]
+)
+def test_other_forms_of_a_table_give_its_lists(form):
+    assert lists_of(saved(form(deseq2())), min_effect=1.2) == lists_of(deseq2(), min_effect=1.2)
+
+
+def test_the_numbers_of_sorted_rows_are_no_entrez_ids():
+    table = deseq2().rename_axis("symbol").reset_index().sort_values("padj")
+    table.iloc[:40, 0] = [f"novel{at}" for at in range(40)]
+    assert lists_of(saved(table)) == lists_of(saved(table, index=False))
+    for numbered in (table.drop(columns="symbol"), saved(table.drop(columns="symbol"))):
+        with pytest.raises(termfold.TermfoldError, match="rows are numbered"):
+            termfold.themes(numbered)
+
+
+def test_contrasts_one_below_the_other_are_found_under_any_name():
+    table = deseq2().rename_axis("gene").reset_index()
+    lists = lists_of(pd.concat([table.assign(batch="a", hours=6), table.assign(batch="a", hours=24)]))
+    assert list(lists) == ["6 up", "6 down", "24 up", "24 down"]
+    assert lists["24 up"].tested_genes == lists_of(deseq2())["up"].tested_genes
+
+
+def test_a_statistic_without_a_sign_does_not_rank():
+    table = deseq2()
+    by_ratio_test = termfold.enrich(table.assign(stat=table.stat**2), test="gsea")
+    assert by_ratio_test.terms == termfold.enrich(table.drop(columns="stat"), test="gsea").terms
+    assert {each.direction for each in by_ratio_test.terms if each.id == DOWN} == {"down"}
+
+
+def test_a_named_effect_ranks():
+    table = deseq2().assign(shrunk=lambda table: -table.stat)
+    terms = termfold.enrich(table, test="gsea", effect_column="shrunk").terms
+    assert {each.direction for each in terms if each.id == UP} == {"down"}
+
+
+def test_a_long_ranking_may_lack_its_middle():
+    scores = deseq2().stat
+    assert termfold.enrich(scores + np.sign(scores)).lists[0].background == "the ranked genes"
+
+
+@pytest.mark.parametrize(
+    ("table", "code"),
+    [
+        (lambda: saved(deseq2().padj, header=False), "scores_or_p_values"),
+        (lambda: saved(pd.concat([deseq2(), deseq2(0.6)], axis=1)), "repeated_columns"),
+        (lambda: pd.DataFrame({"a": 0.5, "b": 1.5}, genes_of("GO:0008150")), "no_statistics"),
+    ],
+)
+def test_a_table_that_would_be_misread_is_refused(table, code):
+    with pytest.raises(termfold.TermfoldError) as refused:
+        termfold.themes(table())
+    assert refused.value.code == code
+
+
+def test_doubtful_lists_and_idle_options_are_told():
+    assert "raw_p_values" in codes(termfold.enrich(deseq2().drop(columns="padj")))
+    assert "list_too_long" in codes(termfold.enrich(genes_of("GO:0008150")))
+    assert "options_ignored" in codes(termfold.enrich(genes_of(UP), top_genes=10))
+    quiet = codes(termfold.enrich(deseq2(), top_genes=10, min_effect=1, gene_max_p=0.01))
+    assert not {"raw_p_values", "list_too_long", "options_ignored"} & {*quiet}
+
+
+@pytest.mark.parametrize("test", ["hypergeometric", "gsea"])
+def test_each_gene_is_in_a_list_or_left_out(test):
+    table = deseq2().rename(index={deseq2().stat.idxmax(): "novel"})
+    result = termfold.themes(table, test=test)
+    listed = [gene for each in result.gene_lists for gene in each.tested_genes]
+    left_out = [each.input for each in result.unplaced if not each.input.startswith("GO:")]
+    assert sorted(listed + left_out) == sorted(table.index)
+
+
+def test_tables_of_one_sign_each_keep_their_names():
+    significant = deseq2().query("padj < 0.05")
+    tables = {"up": significant.query("stat > 0"), "down": significant.query("stat < 0")}
+    assert set(lists_of(tables)) == {"up", "down"}
+
+
+def test_a_series_is_read_as_its_file_would_be():
+    scores = deseq2().stat.copy()
+    scores.iloc[:2] = np.inf, np.nan
+    result = termfold.enrich(scores)
+    assert result.terms == termfold.enrich(saved(scores)).terms == termfold.enrich([*scores.items()]).terms
+    assert [each.input for each in result.unplaced if each.reason == "not_tested"] == [scores.index[1]]
+    assert termfold.enrich(saved(scores.rename(None))).terms == result.terms
+    assert set(lists_of({"a": scores, "b": -scores})) == {"a up", "a down", "b up", "b down"}
+    assert lists_of(deseq2().padj)[None].made == "the genes with p ≤ 0.05"
+    assert set(lists_of(pd.Series({"a": genes_of(UP), "b": genes_of(DOWN)}))) == {"a", "b"}
+
+
+def test_an_enrichment_without_terms_has_no_themes():
+    assert termfold.themes(termfold.enrich(["TP53"])).clusters == []
+
+
 def test_another_column_settles_a_name_that_is_not_known():
     text = "id,symbol,log2FC\nENSG00000141510,TP53,1\nENSG00000149311,ATM,1\n"
     text += "ENSG00000012048,,1\nENSG00000999999,NBN,1\n"

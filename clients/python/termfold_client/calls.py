@@ -24,7 +24,6 @@ _FIELD_FORMS: dict[str, Callable[[Any], Any]] = {
     "genes": texts,
     "samples": texts,
     "background": texts,
-    "ranks": frames.scores_by_gene,
     "clusterings": dict,  # of a DataFrame too, which has one in each column
 }
 
@@ -41,6 +40,8 @@ class Operation(Generic[T]):
 def call_of(operation: Operation[Any], arguments: Mapping[str, Any]) -> Call:
     if operation.main is None:
         return Call(operation.path, parts=parts_of("data", arguments["data"]) if "data" in arguments else ())
+    if arguments.get("ranks") is not None and arguments["data"] is None:
+        arguments = {**arguments, "data": arguments["ranks"], "ranks": None, "kind": "ranks"}
     query: dict[str, Any] = {"format": "arrow"} if arrow.suits(operation.result) else {}
     fields: Fields = {}
     files: list[Part] = []
@@ -90,16 +91,19 @@ def finished(result: T, origin: Origin) -> T:
 
 def _main_input(operation: Operation[Any], data: Any, fields: Fields) -> tuple[list[Part], Fields]:
     """The `data` parts, and the fields that are left to travel as JSON."""
+    takes_genes = operation.main == "genes" and not _is_result(data)
     if "matrix" in operation.fields and frames.is_square(data):
         data, fields["matrix"] = data.index, data
     elif _is_result(data):
         if "matrix" in operation.fields and hasattr(data, "matrix"):
             fields["matrix"] = data.matrix
         data = _terms_of(data)
-    elif operation.main == "values" and frames.is_frame(data):
-        data = frames.with_entrez_index(data)
+    elif operation.main in ("values", "genes") and frames.is_frame(data):
+        data = frames.with_entrez_index(data, "gene" if operation.main == "values" else "")
     elif isinstance(data, Iterator) and not are_files(data):
         data = list(data)
+    if takes_genes:
+        data = frames.with_rankings_as_files(data)
 
     if data is None:
         return [], fields
@@ -111,9 +115,7 @@ def _main_input(operation: Operation[Any], data: Any, fields: Fields) -> tuple[l
         if table := arrow.of_expression(data, fields.get("genes"), fields.get("samples")):
             return [arrow_part("data", table)], _without(fields, "genes", "samples")
         return [], fields | {"values": data}
-    is_genes = operation.main == "genes" and not _holds_terms(data)
-    if is_genes and frames.is_ranking(data):
-        return [], fields | {"ranks": frames.scores_by_gene(data)}
+    is_genes = takes_genes and not _holds_terms(data)
     if isinstance(data, Mapping) and is_genes:
         return [], fields | {"lists": {str(name): texts(genes) for name, genes in data.items()}}
     if isinstance(data, Mapping):

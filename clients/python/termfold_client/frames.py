@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-import math
+import csv
+import io
 import re
 import sys
 from collections.abc import Iterable, Mapping
@@ -49,30 +50,41 @@ def tidy(frame: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(dict(enumerate(columns)), copy=False).set_axis(names, axis=1)
 
 
-def with_entrez_index(expression: pd.DataFrame) -> pd.DataFrame:
+def with_entrez_index(table: pd.DataFrame, name: str) -> pd.DataFrame:
     """Unnamed whole numbers in the index are Entrez ids, if nothing else could be the genes."""
     has_genes = any(
-        not _is_numeric(column) or _GENE_HEADER.search(text(name)) for name, column in expression.items()
+        not _is_numeric(column) or _GENE_HEADER.search(text(header)) for header, column in table.items()
     )
-    if has_genes or not _is_numbered(expression) or list(expression.index) == list(range(len(expression))):
-        return expression
-    return expression.rename_axis("gene")
+    if has_genes or not _is_numbered(table) or list(table.index) == list(range(len(table))):
+        return table
+    return table.rename_axis(name)
 
 
-def is_ranking(value: Any) -> bool:
-    """A dict or Series of scores by gene. A Series under its row numbers holds Entrez ids."""
+def with_rankings_as_files(genes: Any) -> Any:
+    """Scores by gene become a CSV file, also in a dict by name, for the reader of all tables."""
+    if pairs := _scored_genes(genes):
+        rows = io.StringIO()
+        header = ("gene", text(getattr(genes, "name", None)) or "score")
+        csv.writer(rows).writerows([header, *map(texts, pairs)])
+        return rows.getvalue().encode()
+    if not hasattr(genes, "items") or is_frame(genes):
+        return genes
+    by_name = dict(genes.items())
+    if any(map(_scored_genes, by_name.values())):
+        return {name: with_rankings_as_files(each) for name, each in by_name.items()}
+    return by_name if any(isinstance(each, list) for each in by_name.values()) else genes
+
+
+def _scored_genes(value: Any) -> list[tuple[Any, Any]]:
+    """Of a dict, Series or list of pairs. A Series under its row numbers holds Entrez ids."""
+    if isinstance(value, list):
+        is_pair = (isinstance(each, tuple) and len(each) == 2 and isinstance(each[1], Real) for each in value)
+        return value if all(is_pair) else []
     if isinstance(value, Mapping):
-        return bool(value) and all(isinstance(score, Real) for score in value.values())
-    return hasattr(value, "items") and _is_numeric(value) and not _is_numbered(value)
-
-
-def scores_by_gene(ranking: Any) -> dict[str, float]:
-    """A gene that is repeated has its mean, and one without a score is left out."""
-    scores: dict[str, list[float]] = {}
-    for gene, score in ranking.items():
-        if text(score):
-            scores.setdefault(text(gene), []).append(max(min(float(score), 1e150), -1e150))
-    return {gene: math.fsum(its) / len(its) for gene, its in scores.items()}
+        return [*value.items()] if all(isinstance(each, Real | None) for each in value.values()) else []
+    return (
+        [*value.items()] if hasattr(value, "items") and _is_numeric(value) and not _is_numbered(value) else []
+    )
 
 
 def texts(values: Iterable[Any]) -> list[str]:

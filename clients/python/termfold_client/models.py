@@ -235,6 +235,8 @@ class ListSummary(Struct, kw_only=True, omit_defaults=True):
     background: str
     """Which genes it was tested against, in words."""
     background_size: int
+    tested_genes: list[str]
+    """The tested genes, as sent. Of a ranking, those on this side of zero."""
 
 
 class Themes(Result, kw_only=True, omit_defaults=True):

@@ -63,7 +63,7 @@ class TableClues:
                 return "gene_results"
         if self.terms:
             return "annotations" if not tests and self.annotates() else "terms"
-        if effects and self.single and not self.members:
+        if effects and (self.single or not self.texts) and not self.members:
             return "gene_results"
         if tests or (self.members and not genes):
             return "terms"

@@ -102,6 +102,9 @@ class ListSummary(Struct, kw_only=True):
     made: Annotated[str, Meta(description="Which genes it has, in words.")]
     background: Annotated[str, Meta(description="Which genes it was tested against, in words.")]
     background_size: int
+    tested_genes: Annotated[
+        list[str], Meta(description="The tested genes, as sent. Of a ranking, those on this side of zero.")
+    ]
 
 
 class EnrichResult(Result, kw_only=True):

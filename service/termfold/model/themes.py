@@ -18,7 +18,7 @@ class ThemesRequest(EnrichRequest, kw_only=True):
     """
 
     terms: Annotated[
-        Annotated[list[str | Term], Meta(min_length=1)] | None,
+        list[str | Term] | None,
         Meta(description="In place of genes: enriched terms, best with their genes and sizes."),
     ] = None
     max_p: MaxP = None

@@ -10,10 +10,12 @@ from termfold.kernels.compiled import Floats, Mask
 from termfold.model.common import SIGNIFICANT_P, UNFILTERED_P
 from termfold.model.enrichment import EnrichRequest, GeneResults
 from termfold.model.limits import Limits
+from termfold.model.terms import Direction
 
 _TOP_MARKERS = 200
 _WHOLE_P, _GAP = 0.5, 0.1
 _SIGNED_RANKING, _UNSIGNED_RANKING = 50, 2_000  # with fewer genes, a table without p-values is a list
+_ANY_RANKING = 5_000  # with more, it is a ranking even without its middle
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Contrast:
 
     def __init__(self, results: GeneResults, limits: Limits, is_ranking: bool = False) -> None:
         self.name, self.file = results.name, results.table
+        self.title = f"'{a_few([self.name])}'" if self.name else "The table"
         self.genes, self.markers = results.genes, results.markers
         check_limit(len(self.genes), limits.gene_rows, "rows of genes", "Send fewer.", "/gene_results")
         self.p, effects, scores = map(self._array, (results.p_values, results.effects, results.scores))
@@ -47,18 +50,27 @@ class Contrast:
         has_gap = sizes.min() > _GAP * max(1, np.median(sizes))
         self.is_signed = self.effects is not None and bool((self.effects < 0).any())
         fewest = _SIGNED_RANKING if self.is_signed else _UNSIGNED_RANKING
-        is_long = self.effects is not None and not has_gap and len(self.genes) >= fewest
+        has_range = sizes.min() < sizes.max()
+        is_long = has_range and len(self.genes) >= (_ANY_RANKING if has_gap else fewest)
         self.is_ranking = is_ranking or (self.p is None and not self.markers and is_long)
         self.is_whole = self.is_ranking or (self.highest_p > _WHOLE_P and not has_gap)
         self.has_sign = effects is not None or self.is_signed
 
     def _array(self, values: list[float | None] | None) -> Floats | None:
         if values is not None and len(values) != len(self.genes):
-            detail = (
-                f"'{a_few([self.name])}' has {len(self.genes):,} genes, and {len(values):,} of some value."
-            )
+            detail = f"{self.title} has {len(self.genes):,} genes, but {len(values):,} values in a column."
             raise Invalid("length_mismatch", detail, "/gene_results")
         return None if values is None else np.array(values, np.float64)
+
+    def signs(self) -> dict[Direction | None, int]:
+        """That of each list that it makes, by its direction. A list of 0 has both."""
+        if self.markers or self.effects is None or not self.has_sign:
+            return {None: int(self.markers)}
+        ways: dict[Direction | None, int] = {"up": 1, "down": -1}
+        return {way: sign for way, sign in ways.items() if (sign * self.effects > 0).any()} or {"up": 1}
+
+    def may_rank_p_values(self) -> bool:
+        return self.scores is not None and not ((self.scores < 0) | (self.scores > 1)).any()
 
     def tested(self) -> tuple[str, ...]:
         return tuple(sorted(dict.fromkeys(compress(self.genes, self.is_tested.tolist()))))
@@ -66,9 +78,7 @@ class Contrast:
     def ranking(self) -> GeneRanking:
         """A gene with several rows has their mean."""
         if self.scores is None:
-            detail = (
-                "GSEA needs a score or a signed effect for each gene. Name its column with `effect_column`."
-            )
+            detail = f"{self.title} has no score or signed effect for GSEA. Name one with `effect_column`."
             raise Invalid("not_ranked", detail, "/test")
         rows = np.flatnonzero(self.is_tested & np.isfinite(self.scores))
         rows = rows[np.argsort(self.scores[rows], kind="stable")]  # so that no sum depends on the order sent

@@ -109,6 +109,7 @@ def _test(
             name=f"{ranking.name} {way}".strip(),
             genes=len(genes),
             tested=len(places),
+            tested_genes=sorted(names[places[(scores[places] < 0) == (way == "down")]].tolist()),
             significant_terms=len(its),
             made=f"the {'top' if way == 'up' else 'bottom'} of a ranking of {ranking.made}",
             background="the ranked genes",

@@ -51,11 +51,7 @@ def inputs_of(request: EnrichRequest, limits: Limits) -> Inputs:
         check_limit(len(genes), limits.genes, "genes in a list", "Send the top genes.", list_pointer(name))
         found.lists.append(GeneList(name, [gene for gene in set(genes) if gene.strip()]))
     if request.test == "gsea" or (request.test is None and any(table.is_ranking for table in tables)):
-        if sent or (request.test is None and not all(table.is_ranking for table in tables)):
-            detail = (
-                "GSEA needs a score for each gene. Send rankings or whole tables alone, and set test=gsea."
-            )
-            raise Invalid("not_ranked", detail, "/test")
+        _check_ranked(list(sent), tables, is_asked=request.test == "gsea")
         found.rankings = [table.ranking() for table in tables]
         used = [each.genes for each in found.rankings]
     else:
@@ -67,7 +63,38 @@ def inputs_of(request: EnrichRequest, limits: Limits) -> Inputs:
     found.lists.sort(key=lambda each: natural_order(each.name or ""))
     found.rankings.sort(key=lambda each: natural_order(each.name))
     found.unplaced = _left_out(tables, set().union(*used))
+    found.warnings += _ignored(request, tables if found.lists else [])
     return found
+
+
+def _check_ranked(lists: Sequence[str | None], tables: Sequence[Contrast], is_asked: bool) -> None:
+    if lists:
+        what = f"'{a_few([lists[0]])}'" if lists[0] else "The input"
+        detail = f"{what} is a plain list, and GSEA needs a score for each gene. Send each kind by itself."
+        raise Invalid("not_ranked", detail, "/test")
+    for table in () if is_asked else tables:
+        if not table.is_ranking:
+            detail = f"{table.title} is no ranking, and another is. Send each by itself, or set test=gsea."
+            raise Invalid("not_ranked", detail, "/test")
+        if table.may_rank_p_values():
+            detail = (
+                "All scores lie between 0 and 1. If they are p-values, name their column `padj` or `pvalue`. "
+                "If the highest are the best, set test=gsea."
+            )
+            raise Invalid("scores_or_p_values", detail, "/test")
+
+
+def _ignored(request: EnrichRequest, tables: Sequence[Contrast]) -> list[Notice]:
+    """`tables` are those that lists are made of."""
+    unused = {
+        "gene_max_p": request.gene_max_p and all(each.p is None for each in tables),
+        "min_effect": request.min_effect and all(each.effects is None for each in tables),
+        "top_genes": request.top_genes and not tables,
+    }
+    if not (names := [name for name, is_unused in unused.items() if is_unused]):
+        return []
+    detail = f"No list is cut from a table by such values here, so these do not apply: {a_few(names)}."
+    return [Notice("options_ignored", detail)]
 
 
 def list_pointer(name: str | None) -> str:
@@ -82,14 +109,14 @@ def _lists_of(tables: Sequence[Contrast], request: EnrichRequest, warnings: list
     backgrounds = {file: tuple(sorted(genes)) for file, genes in of_markers.items()}
     lists: list[tuple[Contrast, str | None, list[str], str, Direction | None]] = []
     for table in tables:
-        ways: dict[Direction | None, int] = {"up": 1, "down": -1} if table.is_signed else {"up": 1}
-        ways = {None: 1} if table.markers else ways if table.has_sign else {None: 0}
-        for way, sign in ways.items():
-            name = " ".join(filter(None, [table.name, way])) or None
+        for way, sign in (signs := table.signs()).items():
+            says_it = len(signs) == 1 and way and way in table.name.casefold().replace("_", " ").split()
+            name = (table.name if says_it else " ".join(filter(None, [table.name, way]))) or None
             lists.append((table, name, *table.selected(request, sign), way))
     if tables and not any(genes for _, _, genes, _, _ in lists):
         detail = (
-            f"There are none of {lists[0][3]}. Raise `gene_max_p`, or set test=gsea to use the whole table."
+            f"No gene passes the thresholds: a list would be {lists[0][3]}. "
+            "Raise `gene_max_p`, or set test=gsea to use the whole table."
         )
         raise Invalid("no_genes", detail, "/gene_results")
     longest = max((len(genes) for table, _, genes, _, _ in lists if table.markers), default=0)
@@ -113,7 +140,7 @@ def _notices(lists: Sequence[GeneList], tables: Sequence[Contrast], request: Enr
         ]
         detail = "; ".join(rules) + (f"; and so on for {len(told):,} lists." if told[2:] else ".")
         if request.background is None and told[0].background:
-            detail += f" The background is {told[0].background_made} ({len(told[0].background):,})."
+            detail += f" The background is {told[0].background_made} ({len(told[0].background):,} names)."
         notices.append(Notice("significant_genes", f"{detail} Genes in no list count as left out."))
     cut = (
         each for each, table in zip(lists, tables, strict=True) if table.p is not None and not each.background

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -13,6 +14,12 @@ from termfold.analyses.genes.testing import UNTESTED, TermTester
 from termfold.errors import a_few
 from termfold.model.common import Notice, Reason
 from termfold.model.enrichment import AS_SENT, EnrichRequest, ListSummary
+
+_LONG_LIST = Notice(
+    "list_too_long",
+    "A list holds over half of all annotated genes, so its terms say only what the tissue expresses. "
+    "Send the genes that changed, or all genes with their scores.",
+)
 
 
 def test_lists(
@@ -41,12 +48,15 @@ def test_lists(
                 name=each.name,
                 genes=len(each.genes),
                 tested=tally.size,
+                tested_genes=sorted(compress(each.genes, (genes != UNTESTED).tolist())),
                 significant_terms=len(found.terms) if found else 0,
                 made=each.made,
                 background=AS_SENT if request.background is not None else each.background_made,
                 background_size=tester.background_size,
             )
             tested.lists.append(summary)
+            if background is None and request.background is None and 2 * tally.size > tester.background_size:
+                tested.note([_LONG_LIST], 0, 0)
     tested.reasons = {name: reasons[name] for name in sorted(reasons) if name not in counted}
     tested.warnings += _synonyms(counted)
     return tested

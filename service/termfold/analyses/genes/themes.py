@@ -34,6 +34,7 @@ class Labeller:
             )
             for each in fold(terms, 1.0, self._context).result.clusters
         ]
+        themes.sort(key=lambda theme: (bool(by_id[theme.representative].flags), theme.p_value))
         term = by_id[themes[0].representative] if themes else terms[0]
         genes = term.genes or []
         family = self._family(genes) if len(genes) > _FEW_GENES else None

@@ -20,7 +20,7 @@ def untested_warnings(reasons: Mapping[str, Reason]) -> list[Notice]:
     warnings = []
     for reason, (code, explanation) in _EXPLANATIONS.items():
         if names := sorted(name for name in reasons if reasons[name] == reason):
-            detail = f"{len(names):,} gene names {explanation}, so they count in no test: {a_few(names)}."
+            detail = f"{len(names):,} gene names {explanation}, so they are not counted: {a_few(names)}."
             warnings.append(Notice(code, detail))
     return warnings
 

@@ -15,7 +15,13 @@ _ADJUSTED = "(adj|adjust|adjusted|corr|corrected)"
 _FDR = "(fdr|falsediscoveryrate|bh|benjamini|benjaminihochberg|fdrbh|fdrby)"
 _LOG = "(neg|negative|minus|m|n)?log(10)?(of)?"
 _NATURAL = r"(?<![a-z])ln(?![a-oq-z])"
-_LOG_RATIO = "(avg|shrunken|mean|summary)?((log2?|lg)(fc|foldchanges?|ratio)|lfc)|avgdiff|coef"
+_T_TEST = "(students|welchs)?ttest"
+_OF_TEST = f"({_T_TEST}|abundanceratio)?"  # Perseus and Proteome Discoverer
+_LOG_RATIO = (
+    "(avg|shrunken|mean|summary)?((log2?|lg)(fc|foldchanges?|ratio)|lfc)|avgdiff|coef"
+    f"|{_T_TEST}difference|abundanceratiolog2"
+)
+_RATIO = "fc|foldchange|linearfc|abundanceratio"
 _NES = "nes|normali[sz]edenrichmentscore"
 _TOPGO = "(fisher|fis|ks|t)?"
 _GENES = "(gene|genes|protein|proteins)"
@@ -105,10 +111,16 @@ COLUMN_NAMES = {
     "alias": ["(gene|external)?(alias|aliases|synonyms?)|preferredname|genenames"],
     "effect": [_LOG_RATIO, ".*(log2?fc|log2?foldchange).*"],
     "log_ratio": [_LOG_RATIO],
-    "ratio": ["fc|foldchange|linearfc"],
-    "signed_statistic": ["stat|t|z|zscore|(wald|t|test)(stat|statistic)|statistic|scores?|(rank)?metric"],
-    "raw_p": [f"(raw)?{_P}"],
-    "plain_p": [f"{_P}({_ADJUSTED})?|{_ADJUSTED}{_P}|{_FDR}|{_Q}"],
+    "ratio": [_RATIO, "ratio[hml][hml]normalized", "ratio[hml][hml]"],
+    "plain_ratio": [_RATIO],
+    "signed_statistic": [
+        f"stat|t|z|zscore|(wald|t|test|{_T_TEST}test)(stat|statistic)|statistic|scores?|(rank)?metric"
+    ],
+    "raw_p": [f"(raw)?{_OF_TEST}{_P}"],
+    "plain_p": [f"{_OF_TEST}({_P}({_ADJUSTED})?|{_ADJUSTED}{_P}|{_FDR}|{_Q})"],
+    # In a table of proteins, a score and a q-value say how surely each was identified.
+    "proteomics": ["(razor|unique|razorunique)?peptides|psms|(majority)?proteinids|expqvalue.*"],
+    "identification": ["(exp)?qvalue(combined)?|score"],
     "mean_expression": ["basemean|aveexpr|logcpm"],
     "contrast": ["comparison|contrast|condition|list|listname|query|genelist"],
     "sample": ["samples?(ids?|names?)?|run|cell|barcode|library|geoaccession|patient|subject"],

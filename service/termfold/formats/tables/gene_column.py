@@ -1,5 +1,6 @@
 """Which column of a table holds its genes."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import compress
@@ -24,7 +25,8 @@ class KnownShare:
 
 
 _MOST_CANDIDATES = 12
-_SOME = 0.2
+_SOME, _NEARLY_ALL = 0.2, 0.85
+_ROW_NUMBER = re.compile(r"\d{1,5}")
 
 
 def gene_candidates(table: Table, chosen: str | None, option: str = "id_column") -> list[int]:
@@ -61,6 +63,7 @@ def genes_in(
     """
     usable = [at for at in range(len(columns)) if header[at] or not _is_made_unique(at, columns, header)]
     shares = {at: _mapped_share(columns[at], known_share) for at in usable}
+    usable = [at for at in usable if not are_row_numbers(header[at], columns[at], shares[at])] or usable
     best = max(usable, key=shares.__getitem__)
     genes = list(columns[best])
     for other in (
@@ -76,6 +79,11 @@ def genes_in(
     for row in (row for row, gene in enumerate(genes) if gene in missing):
         genes[row] = next((cell for at in usable if (cell := columns[at][row]) not in MISSING), "")
     return best, genes, shares[best]
+
+
+def are_row_numbers(name: str, cells: Sequence[str], share: float) -> bool:
+    """Half of all small numbers are Entrez ids, but real ones are nearly all known, or run far higher."""
+    return not name and share < _NEARLY_ALL and all(map(_ROW_NUMBER.fullmatch, cells))
 
 
 def _is_made_unique(at: int, columns: Sequence[Sequence[str]], header: Sequence[str]) -> bool:

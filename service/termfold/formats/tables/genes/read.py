@@ -150,6 +150,9 @@ def _named_header(rows: Sequence[Row], chosen: str | None) -> Row | None:
             return row
         if len(row.cells) == 1 and row.cells[0].isalnum() and row.cells[0].isupper():  # the genes have begun
             break
+    is_vector = rows[1:] and all(row.cells[0] and len(row.cells) < 3 for row in rows[1:_MOST_TITLE_ROWS])
+    if is_vector and not rows[0].cells[0]:  # as R and pandas save one with names
+        return rows[0]
     # Anywhere else, UP is an alias of UPP1.
     return rows[0] if rows[0].filled == 1 and has_role(max(rows[0].cells), "gene_list") else None
 

@@ -9,17 +9,20 @@ from numpy.typing import NDArray
 
 from termfold.errors import a_few
 from termfold.formats.tables.cells import MISSING, is_whole_number, number
-from termfold.formats.tables.column_names import columns_for, has_role, is_logarithm, to_log10
+from termfold.formats.tables.column_names import has_role, is_logarithm, to_log10
 from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.directions import directions_in
-from termfold.formats.tables.gene_column import KnownShare, gene_candidates, genes_in
-from termfold.formats.tables.genes.contrasts import contrasts_in
+from termfold.formats.tables.gene_column import KnownShare, are_row_numbers, gene_candidates, genes_in
+from termfold.formats.tables.genes.contrasts import contrasts_in, is_named_as
+from termfold.formats.tables.genes.groups import group_columns, holds_markers, stacking_column
 from termfold.formats.tables.grid import Roles, Table
 from termfold.formats.tables.long_table import ArrowColumn
+from termfold.model.common import UNFILTERED_P
 from termfold.model.enrichment import GeneResults
 from termfold.model.transfer import TableOptions
 
 Numbers = NDArray[np.float64]
+_LONGEST_LIST = 10_000
 
 
 def gene_list_columns(table: Table, used: Sequence[int]) -> list[int]:
@@ -49,11 +52,23 @@ def results_in(
     given = options or TableOptions()
     option = "genes_column" if given.genes_column else "id_column"
     candidates = gene_candidates(table, given.genes_column or given.id_column, option)
-    best, genes, _ = genes_in(
+    best, genes, share = genes_in(
         [table.columns[at] for at in candidates], [table.header[at] for at in candidates], known_share
     )
+    is_named = given.genes_column or given.id_column
+    if not is_named and are_row_numbers(table.header[candidates[best]], genes, share):
+        detail = (
+            f"the rows are numbered, and no column holds their genes. Add one, or name it with `{option}`."
+        )
+        raise table.grid.fault("no_gene_column", detail)
     contrasts = contrasts_in(table, options, candidates[best]) if options else {"": {}}
-    groups = _group_columns(table, given) if options else []
+    has_effects = any("effect" in its for its in contrasts.values())
+    groups = group_columns(table, given, has_effects) if options else []
+    is_markers = holds_markers(table, groups)
+    if not groups and any(contrasts.values()):
+        groups = stacking_column(table, genes)
+    elif not groups and options and not options.kind:
+        _check_is_a_list(table, candidates[best], genes)
     roles = {"genes": candidates[best]} | dict(zip(["list", "list:within"], groups, strict=False))
     for contrast, its in contrasts.items():
         roles |= {f"{role}:{contrast}".removesuffix(":"): at for role, at in its.items()}
@@ -71,27 +86,45 @@ def results_in(
     results = []
     for contrast, its in contrasts.items():
         values = _values(table, its)
-        is_markers = "effects" in values and _holds_markers(table, groups)
+        markers = is_markers and "effects" in values
+        if not given.p_column:
+            _note_raw_p(table, its, values, found)
         for group, its_rows in rows.items():
             columns = {field: _or_none(each[its_rows]) for field, each in values.items()}
             name, its_genes = f"{group} {contrast}".strip(), [genes[row] for row in its_rows]
             results.append(
-                GeneResults(name=name, genes=its_genes, markers=is_markers, table=table.grid.file, **columns)
+                GeneResults(name=name, genes=its_genes, markers=markers, table=table.grid.file, **columns)
             )
     return results
 
 
-def _group_columns(table: Table, options: TableOptions) -> list[int]:
-    if options.list_column:
-        return [table.column_named(options.list_column, "list_column")]
-    named = [*columns_for(table.header, "list_or_group")[:1], *columns_for(table.header, "list")]
-    return [at for at in named if table.sample(at)][:2]
+def _check_is_a_list(table: Table, genes_at: int, genes: Sequence[str]) -> None:
+    """Half a genome is no list, so the numbers beside it must be what matters."""
+    numeric = [table.names[at] for at in range(len(table.header)) if at != genes_at and table.is_numeric(at)]
+    if numeric and (count := len(set(genes))) > _LONGEST_LIST:
+        detail = (
+            f"{count:,} genes are too many for a list, and no column ({a_few(numeric)}) is named as a "
+            "p-value, an effect or a score. Name one with `p_column` or `effect_column`. A matrix of "
+            "expression goes to /dendrogram/compress. If all these genes are your list, set kind=genes."
+        )
+        raise table.grid.fault("no_statistics", detail)
 
 
-def _holds_markers(table: Table, groups: list[int]) -> bool:
-    """Each group against all others. A contrast within each group has its mean expression beside it."""
-    is_of_groups = len(groups) == 1 and not has_role(table.header[groups[0]], "contrast")
-    return is_of_groups and not columns_for(table.header, "mean_expression")
+def _note_raw_p(table: Table, roles: Roles, values: dict[str, Numbers], found: Contents) -> None:
+    name = table.header[roles["p_value"]] if "p_value" in roles else ""
+    if is_named_as(name, "raw_p") and (values["p_values"] > UNFILTERED_P).any():
+        detail = (
+            f"'{table.grid.file}' has no adjusted p-values, so '{name}' chooses the genes. "
+            "Many will be there by chance. A lower `gene_max_p` or test=gsea is safer."
+        )
+        found.warn("raw_p_values", detail)
+
+
+def _logged(ratios: Numbers) -> Numbers:
+    """Some tools write a half as -2. Other negative values mean that they are logarithms already."""
+    if not (ratios < 0).any():
+        return np.asarray(np.log2(np.maximum(ratios, 1e-300)))
+    return ratios if (abs(ratios) < 1).any() else np.sign(ratios) * np.log2(abs(ratios))
 
 
 def _values(table: Table, roles: Roles) -> dict[str, Numbers]:
@@ -100,8 +133,8 @@ def _values(table: Table, roles: Roles) -> dict[str, Numbers]:
         values["p_values"] = _p_values(table, roles["p_value"])
     if "effect" in roles:
         values["effects"] = effects = _numbers(table, roles["effect"])
-        if has_role(table.header[roles["effect"]], "ratio") and not (effects < 0).any():
-            values["effects"] = np.log2(np.maximum(effects, 1e-300))
+        if is_named_as(table.header[roles["effect"]], "ratio"):
+            values["effects"] = _logged(effects)
     elif "direction" in roles:
         signs = {
             mark: {"up": 1, "down": -1}.get(way or "", 0)
