@@ -169,6 +169,12 @@ def test_the_numbers_of_sorted_rows_are_no_entrez_ids():
             termfold.themes(numbered)
 
 
+def test_entrez_ids_may_be_the_row_names():
+    table = pd.DataFrame({"logFC": 2.5, "FDR": 0.01}, [672, 675, 5888, 79728])
+    for form in (table, saved(table)):
+        assert termfold.enrich(form).symbols["672"] == "BRCA1"
+
+
 def test_contrasts_one_below_the_other_are_found_under_any_name():
     table = deseq2().rename_axis("gene").reset_index()
     lists = lists_of(pd.concat([table.assign(batch="a", hours=6), table.assign(batch="a", hours=24)]))

@@ -98,8 +98,10 @@ def _main_input(operation: Operation[Any], data: Any, fields: Fields) -> tuple[l
         if "matrix" in operation.fields and hasattr(data, "matrix"):
             fields["matrix"] = data.matrix
         data = _terms_of(data)
-    elif operation.main in ("values", "genes") and frames.is_frame(data):
-        data = frames.with_entrez_index(data, "gene" if operation.main == "values" else "")
+    elif operation.main == "values" and frames.is_frame(data):
+        data = frames.with_entrez_index(data, "gene")
+    elif takes_genes and frames.has_fractions(data):  # unnamed, since they may still number the rows
+        data = frames.with_entrez_index(data, "")
     elif isinstance(data, Iterator) and not are_files(data):
         data = list(data)
     if takes_genes:

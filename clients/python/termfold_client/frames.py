@@ -26,6 +26,10 @@ def has_labels(value: Any) -> bool:
     return is_frame(value) and list(value.columns) != list(range(value.shape[1]))
 
 
+def has_fractions(value: Any) -> bool:
+    return is_frame(value) and bool((value.select_dtypes("floating") % 1 > 0).any(axis=None))
+
+
 def is_square(value: Any) -> bool:
     """Whether it has the same labels on its rows and columns, as a similarity matrix does."""
     return has_labels(value) and len(value) == value.shape[1] and {*texts(value.index)} == {*texts(value)}
