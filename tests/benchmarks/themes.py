@@ -51,13 +51,19 @@ def one_signature(post, lists):
 
 def deseq2_table(post, sets):
     path = TABLES / "ifng_deseq2.csv.gz"
-    ours = median_seconds(lambda each: post("/themes", content=each.read_bytes()), [path] * 7)
     table = pd.read_csv(path).dropna(subset=["padj", "SYMBOL"])
     lists = [
         table.SYMBOL[(table.padj <= 0.05) & (sign * table.log2FoldChange > 0)].tolist() for sign in (1, -1)
     ]
     enrich = partial(gseapy.enrich, gene_sets=sets, background=table.SYMBOL.tolist(), no_plot=True)
-    theirs = median_seconds(lambda both: [*map(enrich, both)], [lists] * 3)
+    in_turns = [
+        (
+            median_seconds(lambda each: post("/themes", content=each.read_bytes()), [path] * 3),
+            median_seconds(lambda both: [*map(enrich, both)], [lists]),
+        )
+        for _ in range(7)
+    ]
+    ours, theirs = pd.DataFrame(in_turns).median()
     return Row("themes, a DESeq2 table from its file", ours, "gseapy.enrich of its two lists", theirs, 10)
 
 

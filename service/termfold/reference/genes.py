@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -105,16 +104,27 @@ class Genes:
                     found.genes[at], found.by_alias[at] = gene if is_sure else AMBIGUOUS, False
 
     def _rows(self, names: Sequence[str]) -> NDArray[np.intp]:
-        return np.fromiter(map(self._index.get, names, repeat(-1)), np.intp, len(names))
+        (hashes, rows), wanted = self._index, _hashes(names)
+        order, at = wanted.argsort(), np.empty(len(wanted), np.intp)
+        at[order] = hashes.searchsorted(wanted[order])
+        return np.where(hashes[at] == wanted, rows[at], -1)
 
     @cached_property
-    def _index(self) -> dict[str, int]:
-        return dict(zip(self.names["name"].to_pylist(), range(len(self.names)), strict=True))
+    def _index(self) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
+        """The names' sorted hashes, and their rows. A dict of the names is far larger, and so slower."""
+        hashes = _hashes(self.names["name"].to_pylist())
+        rows = hashes.argsort()
+        return np.append(hashes[rows], np.iinfo(np.int64).max), np.append(rows, -1)
 
     @cached_property
     def _bars_split(self) -> bool:
         """Where ids look like TR21|c0_g1, an unknown TR21|c9_g1 is another gene."""
         return b"|" not in self.table["id"].chunk(0).buffers()[2].to_pybytes()
+
+
+def _hashes(names: Sequence[str]) -> NDArray[np.int64]:
+    """Of 64 bits, and keyed anew in each process: two names share one less often than memory fails."""
+    return np.fromiter(map(hash, names), np.int64, len(names))
 
 
 class PackedGenes(Genes):

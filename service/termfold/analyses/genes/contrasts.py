@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 
 from termfold.errors import Invalid, a_few, check_limit
-from termfold.kernels.compiled import Floats, Mask
+from termfold.kernels.compiled import Floats, Indices, Mask
 from termfold.model.common import SIGNIFICANT_P, UNFILTERED_P
 from termfold.model.enrichment import EnrichRequest, GeneResults
 from termfold.model.limits import Limits
@@ -68,6 +68,11 @@ class Contrast:
             return {None: int(self.markers)}
         ways: dict[Direction | None, int] = {"up": 1, "down": -1}
         return {way: sign for way, sign in ways.items() if (sign * self.effects > 0).any()} or {"up": 1}
+
+    def standing(self) -> tuple[Indices, Floats]:
+        """Each row's rank and p-value. The rank is 0 if it is significant, 1 if not, and 2 if untested."""
+        p = np.full(len(self.genes), np.inf) if self.p is None else np.nan_to_num(self.p, nan=np.inf)
+        return np.where(self.is_tested, p > (self.max_p or np.inf), 2), p
 
     def may_rank_p_values(self) -> bool:
         return self.scores is not None and not ((self.scores < 0) | (self.scores > 1)).any()

@@ -2,19 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain, filterfalse, repeat
 
 import numpy as np
 
 from termfold.analyses.genes.contrasts import Contrast, GeneRanking
 from termfold.analyses.terms.entries import natural_order
 from termfold.errors import Invalid, a_few, check_limit, pointer_to
-from termfold.model.common import Notice, Reason, Unplaced
+from termfold.model.common import Notice, Unplaced
 from termfold.model.enrichment import AS_SENT, EnrichRequest, GeneResults
 from termfold.model.limits import Limits
 from termfold.model.terms import Direction
 
 _MARKER_BACKGROUND, _TIMES_A_LIST = 3_000, 10
 _ALL_ANNOTATED = "all annotated genes"
+_REASONS = np.array(["not_selected", "not_significant", "not_tested"], object)
 
 
 @dataclass(frozen=True)
@@ -156,16 +158,13 @@ def _notices(lists: Sequence[GeneList], tables: Sequence[Contrast], request: Enr
 
 def _left_out(tables: Sequence[Contrast], used: set[str]) -> list[Unplaced]:
     """Each gene that is in no list, by its best row."""
-    best: dict[str, tuple[int, float]] = {}
-    for table in tables:
-        p = np.full(len(table.genes), np.inf) if table.p is None else np.nan_to_num(table.p, nan=np.inf)
-        ranks = np.where(table.is_tested, p > (table.max_p or np.inf), 2)
-        for gene, row in zip(table.genes, zip(ranks.tolist(), p.tolist(), strict=True), strict=True):
-            if gene not in used and row < best.get(gene, (3, 0)):
-                best[gene] = row
-    reasons: list[Reason] = ["not_selected", "not_significant", "not_tested"]
-    return [
-        Unplaced(gene, reasons[rank], p_value=p if p <= 1 else None)
-        for gene, (rank, p) in sorted(best.items())
-        if gene.strip()
-    ]
+    if not tables:
+        return []
+    ranks, p = map(np.concatenate, zip(*(table.standing() for table in tables), strict=True))
+    names = np.array([*chain.from_iterable(table.genes for table in tables)], object)
+    worst_first = np.lexsort([p, ranks])[::-1]
+    best = dict(zip(names[worst_first].tolist(), worst_first.tolist(), strict=True))
+    genes = sorted(filter(str.strip, filterfalse(used.__contains__, best)))
+    rows = np.fromiter(map(best.__getitem__, genes), np.intp, len(genes))
+    reasons, p_values = _REASONS[ranks[rows]], np.where(p[rows] <= 1, p[rows], np.array(None))
+    return list(map(Unplaced, genes, reasons.tolist(), repeat(None), p_values.tolist()))

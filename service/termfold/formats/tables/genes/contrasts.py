@@ -104,8 +104,8 @@ def _roles(table: Table, names: list[str]) -> Roles:
         "score": columns_for(names, "signed_statistic"),
     }
     roles = {role: found[0] for role, found in columns.items() if found}
-    lowest = {role: min(_sampled(table, at)) for role, at in roles.items()}
-    if lowest.get("score", -1) >= 0 > lowest.get("effect", 0):  # a likelihood ratio is also named `stat`
+    is_signed = {role: any(cell[0] in "-−" for cell in table.sample(at)) for role, at in roles.items()}
+    if is_signed.get("effect") and is_signed.get("score") is False:  # a likelihood ratio is also named `stat`
         del roles["score"]
     if p_values and "effect" in roles and "score" not in roles:
         roles["raw_p_value"] = next((at for at in p_values if has_role(names[at], "raw_p")), p_values[0])

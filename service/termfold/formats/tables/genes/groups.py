@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 from termfold.formats.tables.column_names import columns_for, has_role
 from termfold.formats.tables.directions import directions_in, marks_direction
 from termfold.formats.tables.grid import Table
@@ -29,6 +32,16 @@ def stacking_column(table: Table, genes: Sequence[str]) -> list[int]:
     pairs = {at: len({*zip(genes, table.columns[at], strict=True)}) for at in few}
     fitting = [at for at, count in pairs.items() if count >= _ONCE_EACH * len(genes)]
     return sorted(fitting, key=lambda at: len({*table.columns[at]}))[:1]
+
+
+def rows_by_group(table: Table, groups: list[int], rows: NDArray[np.intp]) -> dict[str, NDArray[np.intp]]:
+    if not groups:
+        return {"": rows} if len(rows) else {}
+    names = [*map(" ".join, zip(*(table.columns[at] for at in groups), strict=True))]
+    found: dict[str, list[int]] = {}
+    for row in rows.tolist():
+        found.setdefault(names[row], []).append(row)
+    return {name: np.array(its, np.intp) for name, its in found.items()}
 
 
 def holds_markers(table: Table, groups: list[int]) -> bool:

@@ -14,7 +14,7 @@ from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.directions import directions_in
 from termfold.formats.tables.gene_column import KnownShare, are_row_numbers, gene_candidates, genes_in
 from termfold.formats.tables.genes.contrasts import contrasts_in, is_named_as
-from termfold.formats.tables.genes.groups import group_columns, holds_markers, stacking_column
+from termfold.formats.tables.genes.groups import group_columns, holds_markers, rows_by_group, stacking_column
 from termfold.formats.tables.grid import Roles, Table
 from termfold.formats.tables.long_table import ArrowColumn
 from termfold.model.common import UNFILTERED_P
@@ -74,15 +74,8 @@ def results_in(
         roles |= {f"{role}:{contrast}".removesuffix(":"): at for role, at in its.items()}
     found.tables.append(table.reading(roles))
 
-    rows: dict[str, list[int]] = {}
-    names = (
-        map(" ".join, zip(*(table.columns[at] for at in groups), strict=True))
-        if groups
-        else [""] * len(genes)
-    )
-    for row, (gene, name) in enumerate(zip(genes, names, strict=True)):
-        if gene:
-            rows.setdefault(name, []).append(row)
+    names = np.array(genes, object)
+    rows = rows_by_group(table, groups, np.flatnonzero(names != ""))
     results = []
     for contrast, its in contrasts.items():
         values = _values(table, its)
@@ -91,7 +84,7 @@ def results_in(
             _note_raw_p(table, its, values, found)
         for group, its_rows in rows.items():
             columns = {field: _or_none(each[its_rows]) for field, each in values.items()}
-            name, its_genes = f"{group} {contrast}".strip(), [genes[row] for row in its_rows]
+            name, its_genes = f"{group} {contrast}".strip(), names[its_rows].tolist()
             results.append(
                 GeneResults(name=name, genes=its_genes, markers=markers, table=table.grid.file, **columns)
             )
@@ -181,4 +174,5 @@ def _numbers(table: Table, column: int) -> Numbers:
 
 
 def _or_none(values: Numbers) -> list[float | None]:
-    return list(np.where(np.isnan(values), np.array(None), values).tolist())
+    is_missing = np.isnan(values)
+    return list((np.where(is_missing, np.array(None), values) if is_missing.any() else values).tolist())

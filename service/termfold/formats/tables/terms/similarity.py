@@ -36,7 +36,8 @@ def square_head(grid: Grid) -> tuple[Table, int] | None:
         names = {_loose(cell) for cell in header.cells if cell}
         rows = [row for row in grid.head[position:] if any(map(is_number, row.cells[:5]))]
         for at in (0, len(header.cells) - 1):
-            labels = {_loose(row.cell(at)) for row in rows}
+            cells = {row.cell(at) for row in rows}
+            labels = set(map(_loose, cells)) if len(cells) <= 2 * len(header.cells) else set()
             if len(labels & names) >= max(2, len(labels) / 2):
                 return Table(grid, aligned(header, rows), rows), at
     return None
