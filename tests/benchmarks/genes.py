@@ -1,5 +1,6 @@
 """The gene tree, compression and enrichment, beside fastcluster, SciPy and gseapy."""
 
+import io
 import time
 
 import fastcluster
@@ -73,7 +74,8 @@ def whole_requests(client, pid, annotations):
     def compress(body, content_type):
         with peak_memory(pid) as peak:
             start = time.perf_counter()
-            reply = client.post("/dendrogram/compress", content=body, headers={"content-type": content_type})
+            headers = {"content-type": content_type}
+            reply = client.post("/dendrogram/compress", content=io.BytesIO(body), headers=headers)
             seconds = time.perf_counter() - start
         return (
             seconds,

@@ -182,4 +182,5 @@ def main():
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", termfold.TermfoldWarning)
     main()

@@ -1,6 +1,7 @@
 """Sending a call. `_Attempts` decides about retries and does no I/O, so that sync and async share it."""
 
 import asyncio
+import io
 import math
 import random
 import sys
@@ -35,7 +36,9 @@ class Call:
     def httpx_request(self) -> dict[str, Any]:
         target = {"url": self.path, "params": self.query}
         if self.parts:
-            return target | {"method": "POST", "files": self.parts}
+            # A file is sent in pieces. Of plain bytes, httpx copies all that is left after each piece.
+            files = [(part, (name, io.BytesIO(data), kind)) for part, (name, data, kind) in self.parts]
+            return target | {"method": "POST", "files": files}
         if self.json:
             headers = {"Content-Type": "application/json"}
             return target | {"method": "POST", "content": self.json, "headers": headers}

@@ -104,7 +104,7 @@ def compress(request: CompressRequest, context: Context) -> Outcome[Compression]
         results = {name: under(name) for name in dict.fromkeys([request.strategy, *offered])}
     return Outcome(
         results[request.strategy],
-        matrix=subtrees.matrix(),
+        matrix=subtrees.into_matrix(),
         linkage=tree.linkage(),
         alternatives={name: results[name] for name in offered},
         used=frozenset({"annotations"}),

@@ -47,3 +47,16 @@ def rearranged(values: Floats, rows: Indices, columns: Indices) -> Floats:
         for place in range(len(columns)):
             target[place] = source[np.uintp(columns[place])]
     return result
+
+
+@kernel
+def rearrange(values: Floats, rows: Indices, columns: Indices) -> None:
+    """As `rearranged`, but in place, since fresh memory costs more than copying. Both are permutations."""
+    is_placed = np.zeros(len(rows), np.bool_)
+    for start in range(len(rows)):
+        at, first = start, values[start].copy()
+        while not is_placed[at]:
+            source, target = first if rows[at] == start else values[rows[at]], values[at]
+            for place in range(len(columns)):
+                target[place] = source[np.uintp(columns[place])]
+            is_placed[at], at = True, rows[at]

@@ -11,7 +11,7 @@ import numpy as np
 
 from termfold.analyses.genes.expression import Expression
 from termfold.analyses.genes.own_tree import pruned
-from termfold.kernels.arranging import rearranged
+from termfold.kernels.arranging import rearrange
 from termfold.kernels.compiled import Floats, Indices, Mask
 from termfold.kernels.gene_tree import profiles, ties
 from termfold.kernels.gene_tree.correlation_tree import correlation_tree
@@ -39,9 +39,10 @@ class Subtrees:
         self._eigengenes: dict[int, Floats] = {}
         self._described: dict[int, dict[str, Any]] = {}
 
-    def matrix(self) -> Floats:
-        """With rows in dendrogram order, and columns as they were sent."""
-        return rearranged(self.expression.values, self.order, self._as_sent)
+    def into_matrix(self) -> Floats:
+        """With rows in dendrogram order, and columns as they were sent. Nothing can be asked after it."""
+        rearrange(self.expression.values, self.order, self._as_sent)
+        return self.expression.values
 
     def tied(self, nodes: Sequence[int]) -> set[int]:
         """Those that exist only by the settling of a tie."""
