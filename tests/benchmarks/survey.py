@@ -162,7 +162,7 @@ def timed(work):
 
 
 def main():
-    warnings.simplefilter("ignore", termfold.TermfoldWarning)
+    warnings.simplefilter("ignore", UserWarning)
     print("| Work |", " | ".join(f"{size:,}" for size in SIZES), "| Peak |\n|---|--:|--:|--:|--:|")
     with running_server() as server, tempfile.TemporaryDirectory() as folder:
         everything = parts(server.url, Path(folder))
@@ -182,5 +182,4 @@ def main():
 
 
 if __name__ == "__main__":
-    warnings.simplefilter("ignore", termfold.TermfoldWarning)
     main()
