@@ -253,6 +253,17 @@ def test_an_enrichment_without_terms_has_no_themes():
     assert termfold.themes(termfold.enrich(["TP53"])).clusters == []
 
 
+def test_a_gene_without_its_row_name_is_no_header():
+    assert lists_of(b"1,ATM\n,NBN\n3,RAD50\n4,MRE11\n")[None].tested_genes.count("NBN") == 1
+
+
+def test_a_title_and_a_total_leave_a_ranking_as_it_is():
+    plain = saved(deseq2().stat)
+    result = termfold.enrich(b"My ranking\n\n" + plain + b"Total,4000.5\n")
+    assert result.terms == termfold.enrich(plain).terms
+    assert [each.input for each in result.unplaced] == ["Total"]
+
+
 def test_another_column_settles_a_name_that_is_not_known():
     text = "id,symbol,log2FC\nENSG00000141510,TP53,1\nENSG00000149311,ATM,1\n"
     text += "ENSG00000012048,,1\nENSG00000999999,NBN,1\n"

@@ -13,6 +13,7 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?inf(inity)?", re.
 HIGHEST_P = 1 + 1e-6  # HOMER and goseq sum a tail to 1.00000000004
 _LONGEST_NUMBER = 400
 _TIMES_TEN = re.compile(r"[×x*·]10\^?(?=[-+]?\d+$)")
+TOTAL = re.compile(r"(?i:(grand )?totals?:?)|Sum")  # the last row of a spreadsheet
 _TYPESET = str.maketrans("−–⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "---0123456789", " \xa0\u202f\u2009'’<>≤=")
 _MONTH = "(?:jan|feb|m[aä]r|mrz|apr|may|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]?"
 _DATE = re.compile(

@@ -145,16 +145,22 @@ def _pasted(grid: Grid, rows: Sequence[Row], first_column: int) -> list[str]:
 
 
 def _named_header(rows: Sequence[Row], chosen: str | None) -> Row | None:
-    for row in rows[:_MOST_TITLE_ROWS]:
+    for at, row in enumerate(rows[:_MOST_TITLE_ROWS], 1):
+        if _heads_a_vector(row, rows[at : at + _MOST_TITLE_ROWS]):
+            return row
         if any(cell == chosen or has_role(cell, "gene", "genes", "test") for cell in row.cells[:200]):
             return row
         if len(row.cells) == 1 and row.cells[0].isalnum() and row.cells[0].isupper():  # the genes have begun
             break
-    is_vector = rows[1:] and all(row.cells[0] and len(row.cells) < 3 for row in rows[1:_MOST_TITLE_ROWS])
-    if is_vector and not rows[0].cells[0]:  # as R and pandas save one with names
-        return rows[0]
     # Anywhere else, UP is an alias of UPP1.
     return rows[0] if rows[0].filled == 1 and has_role(max(rows[0].cells), "gene_list") else None
+
+
+def _heads_a_vector(row: Row, below: Sequence[Row]) -> bool:
+    """R and pandas leave the cell above the names empty."""
+    if row.cells[0] or row.filled > 1 or any(not each.cells[0] or any(each.cells[2:]) for each in below):
+        return False
+    return 2 * sum(is_number(each.cell(1)) for each in below) > len(below)
 
 
 def _title(rows: Sequence[Row]) -> Row | None:

@@ -8,7 +8,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from termfold.errors import a_few
-from termfold.formats.tables.cells import MISSING, is_whole_number, number
+from termfold.formats.tables.cells import MISSING, TOTAL, is_whole_number, number
 from termfold.formats.tables.column_names import has_role, is_logarithm, to_log10
 from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.directions import directions_in
@@ -17,7 +17,7 @@ from termfold.formats.tables.genes.contrasts import contrasts_in, is_named_as
 from termfold.formats.tables.genes.groups import group_columns, holds_markers, rows_by_group, stacking_column
 from termfold.formats.tables.grid import Roles, Table
 from termfold.formats.tables.long_table import ArrowColumn
-from termfold.model.common import UNFILTERED_P
+from termfold.model.common import UNFILTERED_P, Unplaced
 from termfold.model.enrichment import GeneResults
 from termfold.model.transfer import TableOptions
 
@@ -75,6 +75,9 @@ def results_in(
     found.tables.append(table.reading(roles))
 
     names = np.array(genes, object)
+    if genes and TOTAL.fullmatch(genes[-1]):  # as a score, it would outweigh all others
+        found.unplaced.append(Unplaced(genes[-1], "unknown"))
+        names[-1] = ""
     rows = rows_by_group(table, groups, np.flatnonzero(names != ""))
     results = []
     for contrast, its in contrasts.items():

@@ -9,7 +9,7 @@ from itertools import compress
 import numpy as np
 
 from termfold.errors import Invalid, a_few, check_limit
-from termfold.formats.tables.cells import is_number
+from termfold.formats.tables.cells import TOTAL, is_number
 from termfold.formats.tables.contents import Contents
 from termfold.formats.tables.gene_column import KnownShare, genes_in
 from termfold.formats.tables.grid import Grid, Table
@@ -33,7 +33,7 @@ from termfold.model.transfer import TableOptions
 
 _PSEUDOBULK = "Sum single cells into pseudobulk samples. If the columns are genes, transpose the table."
 # A spreadsheet's total, and htseq-count's and STAR's counts of the reads that fit no gene.
-_TALLY = re.compile(r"(?i:(grand )?totals?:?)|Sum|__\w+|N_(unmapped|multimapping|noFeature|ambiguous)")
+_TALLY = re.compile(rf"{TOTAL.pattern}|__\w+|N_(unmapped|multimapping|noFeature|ambiguous)")
 
 
 @dataclass(frozen=True)
