@@ -42,7 +42,7 @@
                     <not_has_text text="GO:BP"/>
                 </assert_contents>
             </output>
-            <expand macro="assert_report" text="MY_REPAIR"/>
+            <expand macro="assert_report" text="my repair genes"/>
         </test>
     </tests>
     <help><![CDATA[
