@@ -548,7 +548,7 @@ class GeneCluster(Struct, kw_only=True, omit_defaults=True):
     unique_terms: list[str]
     """Ids significant in no other cluster."""
     themes: list[Theme]
-    """`terms`, folded. The weightiest comes first."""
+    """`terms`, folded. By p-value, with broad ones last."""
     annotated_share: float
     """The share of its genes in a significant term."""
     keywords: list[Keyword]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 
-from termfold.formats.tables.cells import number
 from termfold.formats.tables.column_names import has_role, split_list
 from termfold.formats.tables.gene_column import KnownShare
 from termfold.formats.tables.grid import Table
@@ -32,7 +31,8 @@ class TableClues:
         self.known = [
             at
             for at in single
-            if known_share(names := sorted({*table.sample(at)})) > 0.4 and (names[3:] or not self.repeats(at))
+            if known_share(names := sorted({*table.sample(at)})) > 0.4
+            and (names[3:] or not self.table.repeats(at))
         ]
         self.single = [at for at in single if at not in self.members]
         self.genes = [at for at in self.single if at in self.known or self.named([at], "gene", "query")]
@@ -43,14 +43,11 @@ class TableClues:
     def mostly(self, columns: Sequence[int], fits: Callable[[str], object]) -> list[int]:
         return [at for at in columns if self.table.share(at, fits) > 0.5]
 
-    def repeats(self, column: int) -> bool:
-        return 2 * len(set(self.table.sample(column))) <= len(self.table.sample(column))
-
     def kind(self) -> Kind | None:
         tests, effects = self.named(self.numbers, "p_value", "test"), self.named(self.numbers, "effect")
         if tests and not effects and self.lists_the_genes_of_terms():
             return "terms"
-        genes = [at for at in self.genes if not self.repeats(at)]
+        genes = [at for at in self.genes if not self.table.repeats(at)]
         if (
             genes
             and (effects or tests)
@@ -73,7 +70,7 @@ class TableClues:
         """In whichever order the columns stand."""
         names = [at for at in self.named(self.texts, "name") if _TERM_HEADER.search(self.names[at])]
         lists = self.mostly(self.named(self.texts, "genes"), lambda cell: len(NAME.findall(cell[:200])) > 2)
-        return bool(lists) and not all(map(self.repeats, names))
+        return bool(lists) and not all(map(self.table.repeats, names))
 
     def bears_out(self, kind: Kind) -> bool:
         if kind == "terms":
@@ -87,7 +84,7 @@ class TableClues:
         has_several = (
             self.table.share(term, lambda cell: sum(map(has_id, NAME.findall(cell[:200]))) > 1) > 0.2
         )
-        named = [at for at in self.genes if at < term or (at in self.known and self.repeats(term))]
+        named = [at for at in self.genes if at < term or (at in self.known and self.table.repeats(term))]
         leads = 0 in self.single and (
             has_several or len(self.names) > 12 or len({*self.table.sample(0)}) > 10
         )
@@ -95,16 +92,16 @@ class TableClues:
 
     def kind_without_tests(self) -> Kind | None:
         table, first = self.table, min([*self.texts, *self.numbers], default=0)
-        factors = [at for at in self.texts if at != first and self.repeats(at)]
+        factors = [at for at in self.texts if at != first and self.table.repeats(at)]
         is_named = self.named([first], "sample") and not self.named(self.genes, "gene")
         if is_named or (factors and any(table.header) and len(self.numbers) < 3 and not self.genes):
             return "samples"
         if self.named(self.numbers, "abundance") or len(self.numbers) >= 3:
             return "matrix"
         if len(self.numbers) == 1 and self.single and len(table.header) <= 3:
-            values = [number(cell) or 0 for cell in table.sample(self.numbers[0])]
-            is_counts = all(value >= 0 and value % 1 == 0 for value in values)
-            return "ranks" if not is_counts else "matrix" if max(values) > 100 else "genes"
+            if not table.holds_counts(self.numbers[0]):
+                return "ranks"
+            return "matrix" if max(table.sampled_numbers(self.numbers[0])) > 100 else "genes"
         ids = self.named(self.texts, "gene", "query", "alias", "transcript")
         return (
             "gene_ids"

@@ -121,7 +121,7 @@ class GeneCluster(Subtree, kw_only=True):
     terms: Annotated[list[Term], Meta(description="Its significant terms, by p-value.")]
     best_by_source: Annotated[dict[str, str], Meta(description="The id of each source's best term.")]
     unique_terms: Annotated[list[str], Meta(description="Ids significant in no other cluster.")]
-    themes: Annotated[list[Theme], Meta(description="`terms`, folded. The weightiest comes first.")]
+    themes: Annotated[list[Theme], Meta(description="`terms`, folded. By p-value, with broad ones last.")]
     annotated_share: Annotated[float, Meta(description="The share of its genes in a significant term.")]
     keywords: list[Keyword]
 

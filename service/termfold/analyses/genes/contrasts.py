@@ -48,13 +48,13 @@ class Contrast:
             else abs(self.effects[self.is_tested])
         )
         has_gap = sizes.min() > _GAP * max(1, np.median(sizes))
-        self.is_signed = self.effects is not None and bool((self.effects < 0).any())
-        fewest = _SIGNED_RANKING if self.is_signed else _UNSIGNED_RANKING
+        is_signed = self.effects is not None and bool((self.effects < 0).any())
+        fewest = _SIGNED_RANKING if is_signed else _UNSIGNED_RANKING
         has_range = sizes.min() < sizes.max()
         is_long = has_range and len(self.genes) >= (_ANY_RANKING if has_gap else fewest)
         self.is_ranking = is_ranking or (self.p is None and not self.markers and is_long)
         self.is_whole = self.is_ranking or (self.highest_p > _WHOLE_P and not has_gap)
-        self.has_sign = effects is not None or self.is_signed
+        self.has_sign = effects is not None or is_signed
 
     def _array(self, values: list[float | None] | None) -> Floats | None:
         if values is not None and len(values) != len(self.genes):

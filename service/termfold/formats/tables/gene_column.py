@@ -92,7 +92,12 @@ def _is_made_unique(at: int, columns: Sequence[Sequence[str]], header: Sequence[
     return any(all(map(str.startswith, columns[at], cells)) for cells in named)
 
 
+def some_of(names: Sequence[str]) -> Sequence[str]:
+    """Enough to tell what share of them are genes."""
+    return names[:: len(names) // 1_000 + 1]
+
+
 def _mapped_share(cells: Sequence[str], known_share: KnownShare) -> float:
     # Sorted, so that the order of the rows cannot matter. Distinct, so that a column of flags loses.
     distinct = sorted(present(dict.fromkeys(cells)))
-    return known_share(distinct[:: len(distinct) // 1_000 + 1]) * len(distinct) / max(len(cells), 1)
+    return known_share(some_of(distinct)) * len(distinct) / max(len(cells), 1)

@@ -10,7 +10,7 @@ from operator import eq
 from typing import TYPE_CHECKING, NamedTuple
 
 from termfold.errors import Invalid, a_few, check_limit
-from termfold.formats.tables.cells import is_number, present
+from termfold.formats.tables.cells import is_number, number, present
 from termfold.model.common import TableReading
 from termfold.model.limits import Limits
 
@@ -66,13 +66,13 @@ class Grid:
 
     def all_rows(self, after: int, most: int, limits: Limits) -> list[Row]:
         rows, width, fitting = [], 0, most
-        for number, row in enumerate(self.rows_after(after), 1):
+        for seen, row in enumerate(self.rows_after(after), 1):
             rows.append(row)
-            if len(row.cells) > width or number > fitting:
+            if len(row.cells) > width or seen > fitting:
                 width = max(width, len(row.cells))
                 fitting = min(most, limits.cells // width)
-                check_limit(number, most, "rows", "Send fewer.", self.pointer)
-                check_limit(number * width, limits.cells, "cells", "Send fewer columns.", self.pointer)
+                check_limit(seen, most, "rows", "Send fewer.", self.pointer)
+                check_limit(seen * width, limits.cells, "cells", "Send fewer columns.", self.pointer)
         return rows
 
     def fault(self, code: str, detail: str, line: int | None = None) -> Invalid:
@@ -129,6 +129,17 @@ class Table:
     def share(self, column: int, fits: Callable[[str], object]) -> float:
         cells = self.sample(column)
         return sum(bool(fits(cell)) for cell in cells) / max(len(cells), 1)
+
+    def sampled_numbers(self, column: int) -> list[float]:
+        """Of its `sample`, where text counts as 0."""
+        return [number(cell) or 0 for cell in self.sample(column)]
+
+    def repeats(self, column: int) -> bool:
+        """Whether its cells come twice or more on average, as those of a factor do."""
+        return 2 * len(set(self.sample(column))) <= len(self.sample(column))
+
+    def holds_counts(self, column: int) -> bool:
+        return all(value >= 0 and value % 1 == 0 for value in self.sampled_numbers(column))
 
     def is_numeric(self, column: int) -> bool:
         return self.share(column, is_number) >= 0.5

@@ -161,7 +161,7 @@ def _about(result: Compression, cluster: Subtree, width: float) -> Paragraph:
 
 
 def _function(sheet: Sheet, side: Box, cluster: GeneCluster, colour: str) -> None:
-    """The weightiest themes, over the word cloud."""
+    """The first themes, over the word cloud."""
     sheet.text(side.x, side.y + 5, f"Themes of its {counted(len(cluster.terms), 'term')}", STRONG)
     y, terms = side.y + 13, {term.id: term for term in cluster.terms}
     for theme in (shown := cluster.themes[:5]):

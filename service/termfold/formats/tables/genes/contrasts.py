@@ -3,7 +3,6 @@
 import re
 
 from termfold.errors import a_few
-from termfold.formats.tables.cells import number
 from termfold.formats.tables.column_names import columns_for, has_role
 from termfold.formats.tables.directions import directions_in
 from termfold.formats.tables.grid import Roles, Table
@@ -78,11 +77,7 @@ def _tells_identity(table: Table, column: int) -> bool:
     name = table.header[column]
     if not has_role(name, "identification") or not columns_for(table.header, "proteomics"):
         return False
-    return not has_role(name, "p_value") or max(_sampled(table, column)) <= SIGNIFICANT_P
-
-
-def _sampled(table: Table, column: int) -> list[float]:
-    return [number(cell) or 0 for cell in table.sample(column)]
+    return not has_role(name, "p_value") or max(table.sampled_numbers(column)) <= SIGNIFICANT_P
 
 
 def _check_told_apart(table: Table, effects: list[int]) -> None:
@@ -119,5 +114,5 @@ def _unnamed_score(table: Table, numeric: list[int]) -> Roles:
         for at in numeric
         if not table.counts_rows(at) and not has_role(table.header[at], "gene", "list_or_group")
     ]
-    is_score = len(numeric) == 1 and any(value < 0 or value % 1 for value in _sampled(table, numeric[0]))
+    is_score = len(numeric) == 1 and not table.holds_counts(numeric[0])
     return {"score": numeric[0]} if is_score else {}

@@ -28,7 +28,7 @@ def stacking_column(table: Table, genes: Sequence[str]) -> list[int]:
     """When contrasts stand one below the other, the column within whose values each gene comes once."""
     if len(set(genes)) > _REPEATED * len(genes):
         return []
-    few = (at for at in range(len(table.header)) if 0 < 2 * len({*table.sample(at)}) <= len(table.sample(at)))
+    few = (at for at in range(len(table.header)) if table.sample(at) and table.repeats(at))
     pairs = {at: len({*zip(genes, table.columns[at], strict=True)}) for at in few}
     fitting = [at for at, count in pairs.items() if count >= _ONCE_EACH * len(genes)]
     return sorted(fitting, key=lambda at: len({*table.columns[at]}))[:1]

@@ -32,7 +32,7 @@ def gene_list_columns(table: Table, used: Sequence[int]) -> list[int]:
         cells = table.sample(at)
         if table.is_numeric(at):
             return "entrez" if all(map(is_whole_number, cells)) else "fact"
-        is_fact = table.share(at, lambda cell: " " in cell) > 0.5 or 2 * len(set(cells)) <= len(cells)
+        is_fact = table.share(at, lambda cell: " " in cell) > 0.5 or table.repeats(at)
         return "fact" if is_fact else "symbol"
 
     if len(table.header) > 1 and any(has_role(table.header[at], "gene", "test") for at in used):
@@ -51,12 +51,12 @@ def results_in(
     table.check_widths()
     given = options or TableOptions()
     option = "genes_column" if given.genes_column else "id_column"
-    candidates = gene_candidates(table, given.genes_column or given.id_column, option)
+    named = given.genes_column or given.id_column
+    candidates = gene_candidates(table, named, option)
     best, genes, share = genes_in(
         [table.columns[at] for at in candidates], [table.header[at] for at in candidates], known_share
     )
-    is_named = given.genes_column or given.id_column
-    if not is_named and are_row_numbers(table.header[candidates[best]], genes, share):
+    if not named and are_row_numbers(table.header[candidates[best]], genes, share):
         detail = (
             f"the rows are numbered, and no column holds their genes. Add one, or name it with `{option}`."
         )

@@ -11,7 +11,7 @@ from termfold.errors import Invalid, a_few
 from termfold.formats.tables.cells import MISSING
 from termfold.formats.tables.column_names import has_role
 from termfold.formats.tables.contents import Contents
-from termfold.formats.tables.gene_column import KnownShare
+from termfold.formats.tables.gene_column import KnownShare, some_of
 from termfold.formats.tables.grid import Table, aligned
 from termfold.formats.tables.sources import grids_of
 from termfold.formats.upload import File
@@ -166,6 +166,5 @@ def _mostly(pattern: re.Pattern[str], ids: Sequence[str]) -> bool:
     return 2 * sum(len(id_) < 1000 and bool(pattern.fullmatch(id_)) for id_ in glimpse) > len(glimpse)
 
 
-def _some(names: Sequence[str]) -> list[str]:
-    distinct = sorted({*names} - {""})
-    return distinct[:: len(distinct) // 1_000 + 1]
+def _some(names: Sequence[str]) -> Sequence[str]:
+    return some_of(sorted({*names} - {""}))

@@ -162,7 +162,7 @@ def _id_column(table: Table, ids: list[int], names: list[int], free: list[int]) 
 
 
 def _tells_rows_apart(table: Table, at: int) -> bool:
-    return table.is_text(at) and 2 * len(set(table.sample(at))) > len(table.sample(at))
+    return table.is_text(at) and not table.repeats(at)
 
 
 def _names_lists(table: Table, at: int, id_at: int) -> bool:

@@ -63,8 +63,8 @@ class Axis:
         sheet.lines([[(x, top), (x, bottom)] for x in places], RULE)
         labels = [number(tick if signed else abs(tick)) for tick in self.ticks]
         step = 1 + int((max(map(QUIET.width, labels)) + 4) / np.diff(places).min(initial=1e3))
-        first = self.ticks.index(0) % step if 0 in self.ticks else 0
-        for label, x in zip(labels[first::step], places[first::step], strict=True):
+        labelled = self._every(step)
+        for label, x in zip(labels[labelled], places[labelled], strict=True):
             sheet.text(x, bottom + 7, label, QUIET, "center")
         block = Paragraph.of(title, SMALL, max(self.end - self.start, 90), 4)
         sheet.paragraph((self.start + self.end) / 2, bottom + 14, block, "center")
@@ -74,9 +74,13 @@ class Axis:
         places = self.along(self.ticks)
         sheet.lines([[(left, y), (right, y)] for y in places], RULE)
         step = 1 + int(QUIET.line / abs(np.diff(places)).min(initial=1e3))
-        first = self.ticks.index(0) % step if 0 in self.ticks else 0
-        for tick, y in zip(self.ticks[first::step], places[first::step], strict=True):
+        labelled = self._every(step)
+        for tick, y in zip(self.ticks[labelled], places[labelled], strict=True):
             sheet.text(left - 4, y, number(tick), QUIET, "right")
+
+    def _every(self, step: int) -> slice:
+        """Of the ticks, with 0 among them."""
+        return slice(self.ticks.index(0) % step if 0 in self.ticks else 0, None, step)
 
 
 def value_axis(sheet: Sheet, box: Box, values: Matrix) -> Axis:
